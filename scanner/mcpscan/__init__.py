@@ -10,14 +10,14 @@ from mcpscan.model.version import __version__
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from mcpscan.api import scan
-    from mcpscan.graph.report import Report
+    from mcpscan.report.report import Report
+    from mcpscan.scanning.api import scan
 else:
 
     def __getattr__(name):
         from importlib import import_module
 
-        homes = {"scan": "mcpscan.api", "Report": "mcpscan.graph.report"}
+        homes = {"scan": "mcpscan.scanning.api", "Report": "mcpscan.report.report"}
         if name not in homes:
             raise AttributeError(f"module 'mcpscan' has no attribute {name!r}")
         return getattr(import_module(homes[name]), name)

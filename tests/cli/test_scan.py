@@ -139,9 +139,9 @@ def test_annotations_of_a_subfolder_start_at_the_workspace(mcpscan, repo, monkey
 
 
 def test_an_internal_error_shows_its_type_and_place_only(mcpscan, repo, monkeypatch):
-    monkeypatch.setattr("mcpscan.pipeline.merge", lambda *_: {}[SECRET])
+    monkeypatch.setattr("mcpscan.scanning.pipeline.merge", lambda *_: {}[SECRET])
     error = mcpscan(repo).error
-    assert "internal error: KeyError at mcpscan/pipeline.py:" in error
+    assert "internal error: KeyError at mcpscan/scanning/pipeline.py:" in error
     assert SECRET not in error
 
 

@@ -8,9 +8,9 @@ from mcpscan.evaluate.evaluator import Evaluator
 from mcpscan.evaluate.files import SourceFiles
 from mcpscan.evaluate.importers import ImportGraph
 from mcpscan.evaluate.values import Symbol
+from mcpscan.languages import ir
+from mcpscan.languages.python import scoping
 from mcpscan.rulebook.code_rules import Rulebook
-from mcpscan.syntax import ir
-from mcpscan.syntax.python import scoping
 from mcpscan.tree.base import MemoryTree
 from mcpscan.tree.sources import SourceBytes, words_in
 from support.code import scan, wiring

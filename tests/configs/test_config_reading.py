@@ -2,13 +2,13 @@ import json
 
 import pytest
 
+from mcpscan.documents import parse_text
 from mcpscan.extract.configs import extract_configs, extract_embedded
 from mcpscan.extract.configs.found import Source
 from mcpscan.extract.configs.reading import read_documents
 from mcpscan.model.records import Credential, Place
 from mcpscan.model.text import hole
 from mcpscan.rulebook.hosts import dialects
-from mcpscan.syntax.documents import parse_text
 from mcpscan.tree.base import MemoryTree
 
 CLOCK = {"command": "uvx", "args": ["acme-clock"]}

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from mcpscan.documents import syntax_of
 from mcpscan.extract.configs import extract_configs
 from mcpscan.extract.configs.files import read_files
 from mcpscan.model.extraction import Extraction
 from mcpscan.rulebook.hosts import dialects
-from mcpscan.syntax.documents import syntax_of
 from mcpscan.tree.base import MemoryTree
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "configs"

@@ -7,9 +7,9 @@ import yaml
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
+from mcpscan.documents import parse_documents, parse_text, syntax_of
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.model.text import has_hole
-from mcpscan.syntax.documents import parse_documents, parse_text, syntax_of
 
 
 def parse(path, text):
@@ -171,7 +171,7 @@ def test_alias_bombs():
     [("json", "a.json", "[" + "1," * 20 + "]"), ("toml", "a.toml", "a = [" + "1," * 20 + "]")],
 )
 def test_node_limit(monkeypatch, reader, path, text):
-    monkeypatch.setattr(f"mcpscan.syntax.documents.{reader}_reader.MAX_NODES", 10)
+    monkeypatch.setattr(f"mcpscan.documents.{reader}_reader.MAX_NODES", 10)
     assert failure(path, text).code == "limit"
 
 

@@ -21,8 +21,8 @@ print(sorted({"anthropic", "openai", "httpx2"} & set(sys.modules)), file=sys.std
 WRITE_AND_READ = """
 import json, sys
 from mcpscan.explain.cache import Cache
-from mcpscan.graph.checking import Value
-from mcpscan.graph.explanation_json import read_explanation
+from mcpscan.report.checking import Value
+from mcpscan.report.explanation_json import read_explanation
 cache, written = Cache(7), read_explanation(Value(json.loads(sys.argv[1])))
 for _ in range(300):
     cache.put("0" * 64, written._replace(impact="x" * 9000))

@@ -12,8 +12,8 @@ from mcpscan import Report
 from mcpscan.explain.providers import Route, providers
 from mcpscan.explain.replies import Reply, Unexplained, explanation_in
 from mcpscan.explain.schema import reply_schema
-from mcpscan.graph.resealing import explanation_seal
 from mcpscan.model.records import Server
+from mcpscan.report.resealing import explanation_seal
 from support import explanations
 from support.explanations import CWE_LINK, PLANTED
 

@@ -20,8 +20,6 @@ with atheris.instrument_imports(include=["mcpscan"]):
     from seeds import SEEDS, mutate_tokens
 
     # Loaded on first use, which would be too late to be instrumented.
-    import mcpscan.extract.code.scheduling
-    import mcpscan.syntax.documents.json_reader  # noqa: F401
     from support.fuzz_checks import CHECKS
 
 

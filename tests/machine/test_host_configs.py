@@ -369,7 +369,7 @@ def test_a_discoverer_that_fails_is_a_warning(machine, monkeypatch):
     def discover_packages(*_):
         raise KeyError(SECRET)
 
-    monkeypatch.setattr("mcpscan.discovery.discover_packages", discover_packages)
+    monkeypatch.setattr("mcpscan.machine.discovery.discover_packages", discover_packages)
     put(machine.home, {".claude.json": {}, ".vscode/extensions/github.copilot-1.2.3/a": ""})
     outcome = machine.mcpscan("discover")
     assert (outcome.code, outcome.out) == (0, "")

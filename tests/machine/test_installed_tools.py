@@ -5,7 +5,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from mcpscan.extract.machine import probe
+from mcpscan.machine.installed import probe
 from support.machines import SECRET, program, put
 
 CLAUDE = 'echo "2.1.9 (Claude Code)"'

@@ -8,8 +8,8 @@ import time
 import psutil
 import pytest
 
-from mcpscan import live
-from mcpscan.extract.processes import pipes, table
+from mcpscan.machine import live
+from mcpscan.machine.processes import pipes, table
 from support.machines import SECRET, put, servers
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="pipes are seen through /proc")

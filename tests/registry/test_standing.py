@@ -8,7 +8,7 @@ import pytest
 from mcpscan import Report
 from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.registry.standing import standing, with_usual_ids
-from mcpscan.settings.choices import SCAN_METHODS
+from mcpscan.scanning.settings.choices import SCAN_METHODS
 from support import reports
 
 

@@ -2,8 +2,8 @@
 
 from textwrap import dedent
 
-from mcpscan.pipeline import scan_tree
-from mcpscan.settings import Settings
+from mcpscan.scanning.pipeline import scan_tree
+from mcpscan.scanning.settings import Settings
 from mcpscan.tree.base import MemoryTree
 
 

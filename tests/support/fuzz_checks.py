@@ -2,17 +2,17 @@
 
 import json
 
+from mcpscan.documents import parse_documents
+from mcpscan.documents.lined import plain_number
 from mcpscan.identity.naming import describe_server
 from mcpscan.identity.seal import reseal, reseal_identity, seal_name
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.model.records import Evidence
 from mcpscan.model.text import ROOT, WITHHELD, hole
-from mcpscan.pipeline import scan_tree
 from mcpscan.render.formats import render
 from mcpscan.render.text import View
-from mcpscan.settings import Settings
-from mcpscan.syntax.documents import parse_documents
-from mcpscan.syntax.documents.lined import plain_number
+from mcpscan.scanning.pipeline import scan_tree
+from mcpscan.scanning.settings import Settings
 from mcpscan.tree.base import MemoryTree
 from support.launches import sealed
 

@@ -10,8 +10,8 @@ from functools import partial
 
 import psutil
 
-from mcpscan.extract.machine import places
-from mcpscan.extract.processes import addresses, table
+from mcpscan.machine.installed import places
+from mcpscan.machine.processes import addresses, table
 from support.command_line import run
 
 SECRET = "FAKE-SECRET-7f3a9c1e5b2d4f60"

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from mcpscan.graph.ordering import in_order
-from mcpscan.graph.report import Coverage, Report
 from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.model.findings import Changes, Difference, EdgeChange, Finding
 from mcpscan.model.records import Agent, Credential, Delegation, Edge, Evidence, Place, Sdk, Server
+from mcpscan.report.ordering import in_order
+from mcpscan.report.report import Coverage, Report
 
 BOT = "apps/shop/bot.py"
 CASHIER, MANAGER = f"declared:{BOT}#Cashier", f"declared:{BOT}#Manager"

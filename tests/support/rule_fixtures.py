@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from mcpscan.extract.code import extract_code
+from mcpscan.extract.clients import extract_code
 from mcpscan.extract.configs import extract_configs
 from mcpscan.tree.base import MemoryTree
 

@@ -12,20 +12,20 @@ from typing import Any
 
 from mcpscan.action.comment import MAX_COMMENT, CommentError, Comments
 from mcpscan.action.history import base_commit
-from mcpscan.api import scan_target
 from mcpscan.cli.guard import COULD_NOT_RUN, DONE, GATE_FAILED, NOT_ALL_READ, guarded
 from mcpscan.cli.scan import workspace_prefix
 from mcpscan.cli.streams import write
-from mcpscan.graph.report import Report
-from mcpscan.judge import blocking_findings
 from mcpscan.model.diagnostics import UNREAD_CODES
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.findings import SEVERITIES, Changes, at_least
 from mcpscan.render.formats import render
 from mcpscan.render.markdown import markdown_within
 from mcpscan.render.text import View, count, visible
-from mcpscan.settings.choices import Settings, checked_severity, read_named_files
-from mcpscan.settings.proposed import check_proposed
+from mcpscan.report.report import Report
+from mcpscan.scanning.api import scan_target
+from mcpscan.scanning.judge import blocking_findings
+from mcpscan.scanning.settings.choices import Settings, checked_severity, read_named_files
+from mcpscan.scanning.settings.proposed import check_proposed
 
 # The limit is 1 MiB, and a character takes up to four bytes.
 _MAX_SUMMARY = 250_000

@@ -11,7 +11,7 @@ from mcpscan.cli.streams import say, write
 from mcpscan.explain.options import KEYS, TABLE, checked, known_key, options_of, stored_values
 from mcpscan.explain.providers import providers
 from mcpscan.model.errors import McpscanError
-from mcpscan.settings.user import user_settings_path, with_user_setting
+from mcpscan.scanning.settings.user import user_settings_path, with_user_setting
 
 _USAGE = """mcpscan config list
        mcpscan config get NAME

@@ -21,8 +21,8 @@ def main(argv: list[str]) -> int:
         raise McpscanError(f"{args.project_dir}: {problem}")
 
     from mcpscan.cli.inventory_output import InventoryOutput
-    from mcpscan.discovery import discover
-    from mcpscan.extract.machine import places
+    from mcpscan.machine.discovery import discover
+    from mcpscan.machine.installed import places
 
     output = InventoryOutput(args, verbose=args.verbose, quiet=args.silent)
     machine = places.this_machine(args.project_dir)

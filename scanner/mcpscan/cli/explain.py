@@ -14,9 +14,6 @@ from mcpscan.cli.progress import progress_bar
 from mcpscan.cli.streams import say, write
 from mcpscan.explain.cache import Cache
 from mcpscan.explain.explainer import Explainer, Wishes, open_explainer
-from mcpscan.graph.loading import load_saved, report_from_dict
-from mcpscan.graph.report import SCHEMA_VERSION, Report
-from mcpscan.inventory.loading import is_inventory
 from mcpscan.model.diagnostics import UNREAD_CODES
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.findings import SEVERITIES
@@ -24,6 +21,9 @@ from mcpscan.render.explanations import add_explanations, markdown_blocks
 from mcpscan.render.json import to_json
 from mcpscan.render.page import Page
 from mcpscan.render.text import View, count, visible
+from mcpscan.report.inventory_loading import is_inventory
+from mcpscan.report.loading import load_saved, report_from_dict
+from mcpscan.report.report import SCHEMA_VERSION, Report
 from mcpscan.tree.clone import is_git_url
 
 _NOTHING = "There are no findings to explain."
@@ -90,8 +90,8 @@ def _parser() -> Parser:
 def _report(target: str, quiet: bool) -> Report:
     if not (os.path.isdir(target) or is_git_url(target) or "://" in target):
         return load_saved(Path(target), _scan_report)
-    from mcpscan.api import scan_target
-    from mcpscan.settings import Settings
+    from mcpscan.scanning.api import scan_target
+    from mcpscan.scanning.settings import Settings
 
     with progress_bar("Scanning", quiet=quiet) as progress:
         return scan_target(target, Settings(), repo_config=True, progress=progress)[0]

@@ -10,12 +10,12 @@ from mcpscan.cli.progress import progress_bar
 from mcpscan.cli.streams import say, write
 from mcpscan.explain.explainer import Explainer, Wishes, bodies_to_send, open_explainer
 from mcpscan.explain.options import chosen_options
-from mcpscan.graph.report import Report
 from mcpscan.identity.seal import seal_name
 from mcpscan.model.errors import McpscanError
 from mcpscan.render.json import to_json
 from mcpscan.render.text import count
-from mcpscan.settings.user import user_folder
+from mcpscan.report.report import Report
+from mcpscan.scanning.settings.user import user_folder
 
 _LANGUAGE = re.compile(r"[A-Za-z][\w+#. -]{0,29}", re.ASCII)
 _OTHER_WAYS = "set a key, or use a local model with --provider ollama"

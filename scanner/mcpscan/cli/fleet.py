@@ -6,7 +6,6 @@ from functools import partial
 from itertools import count as counter
 from pathlib import Path
 
-from mcpscan.api import default_jobs
 from mcpscan.cli.arguments import Parser, positive
 from mcpscan.cli.extras import needs_extra
 from mcpscan.cli.files import check_destination, write_files
@@ -14,7 +13,7 @@ from mcpscan.cli.guard import COULD_NOT_RUN
 from mcpscan.cli.progress import progress_bar
 from mcpscan.cli.scan import add_policy_flags, add_scope_flags, settings_of_flags, verdict
 from mcpscan.cli.streams import say, warn, write
-from mcpscan.extract.code.user_rules import checked_rules
+from mcpscan.extract.clients.user_rules import checked_rules
 from mcpscan.fleet.coordinator import Fleet, Runner, scan_fleet
 from mcpscan.fleet.local import run_locally
 from mcpscan.fleet.saved import FOLDER
@@ -24,7 +23,8 @@ from mcpscan.model.errors import McpscanError
 from mcpscan.render import summary
 from mcpscan.render.json import render_json
 from mcpscan.render.text import View, visible
-from mcpscan.settings import Settings
+from mcpscan.scanning.api import default_jobs
+from mcpscan.scanning.settings import Settings
 
 
 def main(argv: list[str]) -> int:

@@ -7,9 +7,9 @@ from mcpscan.cli.streams import is_terminal, say, write
 from mcpscan.explain.conversation import MAX_TOPICS, Conversation
 from mcpscan.explain.explainer import Explainer
 from mcpscan.explain.replies import Unexplained
-from mcpscan.graph.report import Report
-from mcpscan.graph.resealing import explanation_seal
 from mcpscan.render.text import visible
+from mcpscan.report.report import Report
+from mcpscan.report.resealing import explanation_seal
 
 _GOODBYES = ("exit", "quit")
 

@@ -16,8 +16,8 @@ from mcpscan.policy.policies import load_policies
 from mcpscan.policy.tags import Tags
 from mcpscan.render import inventory as renderers
 from mcpscan.render.text import View
-from mcpscan.settings.choices import read_named_files
-from mcpscan.settings.user import read_user_settings, user_settings_path
+from mcpscan.scanning.settings.choices import read_named_files
+from mcpscan.scanning.settings.user import read_user_settings, user_settings_path
 
 RENDERERS = {
     "table": renderers.render_table,

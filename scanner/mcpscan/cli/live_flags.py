@@ -41,7 +41,7 @@ def live_of_flags(args: argparse.Namespace) -> Live | None:
         raise McpscanError("--base compares files alone: use --baseline with evidence from here")
     if processes and is_git_url(args.target):
         raise McpscanError("no process runs from a git URL: give a local folder")
-    from mcpscan.live import check_live
+    from mcpscan.machine.live import check_live
 
     # Any other format is for a program, which has standard output to itself.
     stream = sys.stdout if args.format == "table" else sys.stderr

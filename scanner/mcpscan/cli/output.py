@@ -8,12 +8,12 @@ from typing import TextIO
 
 from mcpscan.cli.files import STANDARD_OUTPUT, check_destination, write_files
 from mcpscan.cli.streams import is_terminal, say, write
-from mcpscan.graph.report import Report
 from mcpscan.model.diagnostics import UNREAD_CODES, Diagnostic
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.findings import Severity
 from mcpscan.render.formats import FORMATS, check_available, format_of_file, render
 from mcpscan.render.text import View, count, place
+from mcpscan.report.report import Report
 
 _WARNINGS_SHOWN = 10
 _NARROWEST, _WIDEST = 40, 120

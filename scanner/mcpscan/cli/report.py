@@ -9,13 +9,13 @@ from mcpscan.cli.audit_flags import add_audit_flags
 from mcpscan.cli.files import STANDARD_OUTPUT
 from mcpscan.cli.guard import DONE
 from mcpscan.cli.output import Output, add_output_flags
-from mcpscan.graph.loading import load_saved, report_from_dict
-from mcpscan.graph.report import Report
-from mcpscan.graph.selection import selected
-from mcpscan.inventory.loading import inventory_from_dict, is_inventory
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.inventory import Inventory
 from mcpscan.render.formats import format_of_file
+from mcpscan.report.inventory_loading import inventory_from_dict, is_inventory
+from mcpscan.report.loading import load_saved, report_from_dict
+from mcpscan.report.report import Report
+from mcpscan.report.selection import selected
 
 
 def main(argv: list[str]) -> int:

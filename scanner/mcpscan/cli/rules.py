@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from mcpscan.cli.arguments import Parser
 from mcpscan.cli.guard import DONE
 from mcpscan.cli.streams import say, write
-from mcpscan.extract.code.user_rules import builtin_ids, checked_rules, read_rules
+from mcpscan.extract.clients.user_rules import builtin_ids, checked_rules, read_rules
 from mcpscan.model.errors import McpscanError
 from mcpscan.rulebook.code_rules import LANGUAGES, Rule, builtin_files, builtin_rules
 from mcpscan.rulebook.data import data_folder
-from mcpscan.settings.choices import read_named_files
+from mcpscan.scanning.settings.choices import read_named_files
 
 
 def main(argv: list[str]) -> int:

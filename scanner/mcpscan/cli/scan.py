@@ -15,19 +15,19 @@ from mcpscan.cli.live_flags import add_live_flags, live_of_flags
 from mcpscan.cli.output import Output, add_output_flags
 from mcpscan.cli.progress import stepping_bar
 from mcpscan.cli.streams import say
-from mcpscan.graph.report import Report
 from mcpscan.model.diagnostics import UNREAD_CODES
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.version import __version__
 from mcpscan.render.text import count
-from mcpscan.settings.choices import (
+from mcpscan.report.report import Report
+from mcpscan.scanning.settings.choices import (
     SCAN_METHODS,
     Settings,
     checked_confidence,
     checked_methods,
     read_named_files,
 )
-from mcpscan.settings.proposed import check_proposed
+from mcpscan.scanning.settings.proposed import check_proposed
 
 _EXIT_CODES = """exit codes:
   0  done, whatever was found
@@ -41,7 +41,7 @@ def main(argv: list[str]) -> int:
     output, flags, baseline = Output(args), settings_of_flags(args), _baseline(args.baseline)
     flags, explain = replace(flags, live=live_of_flags(args)), _explaining(args)
 
-    from mcpscan.api import scan_target
+    from mcpscan.scanning.api import scan_target
 
     with stepping_bar("Scanning", quiet=args.quiet or args.watch) as progress:
         report, settings = scan_target(
@@ -76,7 +76,7 @@ def _explaining(args: argparse.Namespace) -> Callable[[Report], tuple[Report, st
 
 
 def verdict(report: Report, settings: Settings) -> int:
-    from mcpscan.judge import gate_failed
+    from mcpscan.scanning.judge import gate_failed
 
     if gate_failed(report, settings):
         say(f"failed: there are findings at {settings.fail_on} or above")
@@ -157,7 +157,7 @@ def settings_of_flags(args: argparse.Namespace) -> Settings:
 def _baseline(path: str | None) -> Report | None:
     if path is None:
         return None
-    from mcpscan.graph.loading import load_report
+    from mcpscan.report.loading import load_report
 
     return load_report(Path(path))
 

@@ -6,13 +6,13 @@ import os
 import socket
 from contextlib import closing
 
-from mcpscan.api import default_jobs
 from mcpscan.cli.arguments import Parser, positive
 from mcpscan.cli.extras import needs_extra
 from mcpscan.cli.guard import DONE
 from mcpscan.cli.streams import say, warn
 from mcpscan.model.errors import McpscanError
 from mcpscan.registry.access import MACHINE_METHODS, Access
+from mcpscan.scanning.api import default_jobs
 
 _SHUTDOWN_SECONDS = 5
 _VARIABLES = """environment:

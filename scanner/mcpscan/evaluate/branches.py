@@ -22,8 +22,7 @@ from mcpscan.evaluate.values import (
     origin_of,
 )
 from mcpscan.evaluate.ways import DIRECT, Way
-from mcpscan.model.text import fill_holes
-from mcpscan.syntax.ir import (
+from mcpscan.languages.ir import (
     Builtin,
     Call,
     Const,
@@ -37,6 +36,7 @@ from mcpscan.syntax.ir import (
     When,
     last_name,
 )
+from mcpscan.model.text import fill_holes
 
 if TYPE_CHECKING:
     from mcpscan.evaluate.evaluator import Evaluator

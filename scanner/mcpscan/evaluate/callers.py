@@ -26,9 +26,9 @@ from mcpscan.evaluate.values import (
     ready,
 )
 from mcpscan.evaluate.ways import Way, through
+from mcpscan.languages import ir
+from mcpscan.languages.module import Module
 from mcpscan.rulebook.helpers import helpers
-from mcpscan.syntax import ir
-from mcpscan.syntax.module import Module
 
 if TYPE_CHECKING:
     from mcpscan.evaluate.evaluator import Evaluator

@@ -35,9 +35,9 @@ from mcpscan.evaluate.values import (
     text_of,
 )
 from mcpscan.evaluate.ways import DIRECT, Way
+from mcpscan.languages import ir
 from mcpscan.model.records import Place
 from mcpscan.model.text import has_hole
-from mcpscan.syntax import ir
 
 if TYPE_CHECKING:
     from mcpscan.evaluate.evaluator import Evaluator

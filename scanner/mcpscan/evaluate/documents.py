@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 from typing import TYPE_CHECKING
 
+from mcpscan.documents import parse_documents
 from mcpscan.evaluate.values import (
     NO_FRAME,
     UNKNOWN_TEXT,
@@ -17,10 +18,9 @@ from mcpscan.evaluate.values import (
     only,
     text_of,
 )
+from mcpscan.languages.ir import Const, Pair
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.model.text import ROOT, fill_holes, has_hole, hole
-from mcpscan.syntax.documents import parse_documents
-from mcpscan.syntax.ir import Const, Pair
 from mcpscan.tree.base import MEGABYTE, Tree
 from mcpscan.tree.layout import folders_above, join_inside
 

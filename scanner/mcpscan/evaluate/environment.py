@@ -21,9 +21,9 @@ from mcpscan.evaluate.values import (
     origin_of,
 )
 from mcpscan.evaluate.ways import SOFT, through
+from mcpscan.languages import ir
 from mcpscan.model.text import has_hole, hole
 from mcpscan.rulebook.helpers import OptionParser, Schema, helpers
-from mcpscan.syntax import ir
 
 if TYPE_CHECKING:
     from mcpscan.evaluate.evaluator import Evaluator

@@ -24,8 +24,8 @@ from mcpscan.evaluate.values import (
     only,
 )
 from mcpscan.evaluate.ways import DIRECT
+from mcpscan.languages import ir
 from mcpscan.model.text import hole
-from mcpscan.syntax import ir
 
 _Key = tuple[ir.Expr, Frame]
 _NO_CYCLE = 1 << 30

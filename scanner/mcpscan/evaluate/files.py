@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from mcpscan.languages import ir
+from mcpscan.languages.module import Module
+from mcpscan.languages.python import scoping
+from mcpscan.languages.sources import read_module
 from mcpscan.model.diagnostics import Diagnostic, Unreadable
-from mcpscan.syntax import ir
-from mcpscan.syntax.module import Module
-from mcpscan.syntax.python import scoping
-from mcpscan.syntax.sources import read_module
 from mcpscan.tree.sources import SourceBytes, language_of
 
 

@@ -38,8 +38,8 @@ from mcpscan.evaluate.values import (
     text_of,
 )
 from mcpscan.evaluate.ways import Way
+from mcpscan.languages import ir
 from mcpscan.model.text import ROOT, hole, literal
-from mcpscan.syntax import ir
 
 if TYPE_CHECKING:
     from mcpscan.evaluate.evaluator import Evaluator

@@ -44,8 +44,8 @@ from mcpscan.evaluate.values import (
     text_of,
 )
 from mcpscan.evaluate.ways import DIRECT, SOFT, through
+from mcpscan.languages import ir
 from mcpscan.model.text import has_hole, hole
-from mcpscan.syntax import ir
 
 if TYPE_CHECKING:
     from mcpscan.evaluate.evaluator import Evaluator

@@ -34,8 +34,8 @@ from mcpscan.evaluate.values import (
     ready,
     text_of,
 )
+from mcpscan.languages import ir
 from mcpscan.model.text import has_hole
-from mcpscan.syntax import ir
 
 if TYPE_CHECKING:
     from mcpscan.evaluate.evaluator import Evaluator

@@ -18,8 +18,8 @@ from mcpscan.evaluate.values import (
     only,
 )
 from mcpscan.evaluate.ways import SOFT, through
+from mcpscan.languages import ir
 from mcpscan.model.text import hole
-from mcpscan.syntax import ir
 
 if TYPE_CHECKING:
     from mcpscan.evaluate.evaluator import Evaluator

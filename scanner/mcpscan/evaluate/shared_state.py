@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from mcpscan.evaluate import branches
 from mcpscan.evaluate.values import Frame, Results, joined
 from mcpscan.evaluate.ways import DIRECT, through
+from mcpscan.languages import ir
+from mcpscan.languages.module import Module
 from mcpscan.rulebook.helpers import helpers
-from mcpscan.syntax import ir
-from mcpscan.syntax.module import Module
 
 if TYPE_CHECKING:
     from mcpscan.evaluate.evaluator import Evaluator

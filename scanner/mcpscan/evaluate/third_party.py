@@ -30,9 +30,9 @@ from mcpscan.evaluate.values import (
     ready,
 )
 from mcpscan.evaluate.ways import SOFT
+from mcpscan.languages import ir
 from mcpscan.model.text import hole
 from mcpscan.rulebook.helpers import helpers
-from mcpscan.syntax import ir
 
 if TYPE_CHECKING:
     from mcpscan.evaluate.intrinsics import Use

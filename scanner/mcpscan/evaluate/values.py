@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, Self, TypeAlias, TypeVar, cast
 
 from mcpscan.evaluate.ways import DIRECT, Way
+from mcpscan.languages.ir import Call, Class, Expr, Pair, Scope, Store
 from mcpscan.model.records import Place
 from mcpscan.model.text import PLACEHOLDER, WITHHELD, fill_holes, has_hole, hole
-from mcpscan.syntax.ir import Call, Class, Expr, Pair, Scope, Store
 
 CALLED = "()"
 

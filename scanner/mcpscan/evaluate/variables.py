@@ -24,9 +24,9 @@ from mcpscan.evaluate.values import (
     ready,
 )
 from mcpscan.evaluate.ways import through
+from mcpscan.languages import ir
+from mcpscan.languages.module import Module
 from mcpscan.model.text import ROOT, hole, literal, names_credential
-from mcpscan.syntax import ir
-from mcpscan.syntax.module import Module
 
 if TYPE_CHECKING:
     from mcpscan.evaluate.evaluator import Evaluator

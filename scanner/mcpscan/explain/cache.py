@@ -17,11 +17,11 @@ from typing import NamedTuple
 
 from mcpscan.explain.prompt import PROMPT_VERSION, Prompt
 from mcpscan.explain.providers import Route
-from mcpscan.graph.checking import Value
-from mcpscan.graph.explanation_json import explanation_to_dict, read_explanation
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.explanations import Explanation
-from mcpscan.settings.user import user_folder
+from mcpscan.report.checking import Value
+from mcpscan.report.explanation_json import explanation_to_dict, read_explanation
+from mcpscan.scanning.settings.user import user_folder
 
 _DAY = 86_400
 _CLOCK_SLACK = 60

@@ -8,8 +8,8 @@ from mcpscan.explain.explainer import Explainer
 from mcpscan.explain.prompt import Message, conversing
 from mcpscan.explain.replies import PROBLEMS, Reply, Unexplained
 from mcpscan.explain.requests import request_body
-from mcpscan.graph.explanation_json import explanation_to_dict
-from mcpscan.graph.explanation_seal import ExplanationSeal
+from mcpscan.report.explanation_json import explanation_to_dict
+from mcpscan.report.explanation_seal import ExplanationSeal
 
 # Each question pays for all of these again.
 MAX_TOPICS = 5

@@ -15,10 +15,10 @@ from mcpscan.explain.providers import Route
 from mcpscan.explain.replies import CallFailed, Unexplained, explanation_in
 from mcpscan.explain.requests import Body, request_body
 from mcpscan.explain.topics import Topic, topics_of
-from mcpscan.graph.explanation_seal import ExplanationSeal
-from mcpscan.graph.report import Report
-from mcpscan.graph.resealing import explanation_seal
 from mcpscan.model.explanations import Explanation
+from mcpscan.report.explanation_seal import ExplanationSeal
+from mcpscan.report.report import Report
+from mcpscan.report.resealing import explanation_seal
 
 _T = TypeVar("_T")
 # The explanation, or why there is none.

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from mcpscan.explain.providers import Route, providers
-from mcpscan.graph.explanation_seal import is_model_name
 from mcpscan.identity.seal import seal_name
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.text import names_credential
-from mcpscan.settings.user import read_user_settings, user_settings_path
+from mcpscan.report.explanation_seal import is_model_name
+from mcpscan.scanning.settings.user import read_user_settings, user_settings_path
 
 TABLE = "explain"
 _NO_KEYS = "keys are never stored: set ANTHROPIC_API_KEY or OPENAI_API_KEY in the environment"

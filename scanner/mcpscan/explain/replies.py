@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 
 from mcpscan.explain.prompt import PROMPT_VERSION
 from mcpscan.explain.providers import Route
-from mcpscan.graph.checking import Value
-from mcpscan.graph.explanation_json import read_explanation
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.explanations import Explanation, Metadata
+from mcpscan.report.checking import Value
+from mcpscan.report.explanation_json import read_explanation
 
 Ending = Literal["complete", "truncated", "refused", "malformed"]
 PROBLEMS = {

@@ -9,11 +9,11 @@ import posixpath
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from mcpscan.graph.report import Report
-from mcpscan.graph.resealing import resealed
 from mcpscan.identity.seal import seal_name
 from mcpscan.model.findings import SEVERITIES, Finding
 from mcpscan.model.records import Agent, Evidence, Server
+from mcpscan.report.report import Report
+from mcpscan.report.resealing import resealed
 from mcpscan.rulebook.data import load_builtin
 
 Json = dict[str, Any]

@@ -7,8 +7,6 @@ from dataclasses import replace
 from itertools import chain
 
 from mcpscan.fleet.fingerprints import digest
-from mcpscan.graph.ordering import in_order
-from mcpscan.graph.report import Coverage, Report
 from mcpscan.identity.naming import is_local
 from mcpscan.identity.urls import split_url
 from mcpscan.model.diagnostics import Diagnostic
@@ -23,6 +21,8 @@ from mcpscan.model.records import (
     Repository,
     Server,
 )
+from mcpscan.report.ordering import in_order
+from mcpscan.report.report import Coverage, Report
 
 # Names that only one machine, container network or cluster can look up.
 _PRIVATE_SUFFIXES = (".local", ".docker.internal", ".containers.internal", ".svc")

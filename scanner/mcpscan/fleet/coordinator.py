@@ -9,9 +9,9 @@ from mcpscan.fleet.combining import combined
 from mcpscan.fleet.saved import read_saved, report_file
 from mcpscan.fleet.targets import Target
 from mcpscan.fleet.task import Outcome, Task
-from mcpscan.graph.report import Report
 from mcpscan.model.records import Repository
-from mcpscan.settings import Settings
+from mcpscan.report.report import Report
+from mcpscan.scanning.settings import Settings
 
 Runner = Callable[[Sequence[Task]], Generator[tuple[Task, Outcome]]]
 

@@ -6,9 +6,9 @@ import os
 from functools import cache
 from pathlib import Path
 
-from mcpscan.pipeline import folder_tree
 from mcpscan.rulebook.data import data_folder
-from mcpscan.settings import Settings
+from mcpscan.scanning.pipeline import folder_tree
+from mcpscan.scanning.settings import Settings
 
 _PACKAGE = Path(__file__).parent.parent
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from mcpscan.fleet.fingerprints import digest
 from mcpscan.fleet.targets import Target
-from mcpscan.graph.report import Report
 from mcpscan.model.errors import McpscanError
 from mcpscan.render.json import to_json
+from mcpscan.report.report import Report
 
 FOLDER = "repositories"
 _MAX_STEM = 100

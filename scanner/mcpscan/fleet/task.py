@@ -8,11 +8,11 @@ from mcpscan.fleet.fingerprints import digest, folder_digest, settings_digest
 from mcpscan.fleet.saved import saved_form
 from mcpscan.fleet.targets import Target
 from mcpscan.fleet.workers import WorkerLost, Workers
-from mcpscan.graph.report import Report
-from mcpscan.judge import scan_and_judge
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.records import Repository
-from mcpscan.settings import Settings
+from mcpscan.report.report import Report
+from mcpscan.scanning.judge import scan_and_judge
+from mcpscan.scanning.settings import Settings
 from mcpscan.tree.clone import is_git_url, remote_head
 
 

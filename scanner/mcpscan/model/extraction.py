@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from mcpscan.model.definitions import Definition
 from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.model.flaws import FileFlaw
 from mcpscan.model.live import ProcessCounts
@@ -25,6 +26,8 @@ class Sighting:
     tools: tuple[str, ...] = ()
     # It was seen at run time, and no file declares it.
     undeclared: bool = False
+    # The identities that committed deployment files give to a `dynamic` server.
+    deployed_as: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)
@@ -33,6 +36,7 @@ class Extraction:
     # Agents that the sightings may not mention: those that only delegate, and serverless hosts.
     agents: list[Agent] = field(default_factory=list)
     delegations: list[Delegation] = field(default_factory=list)
+    definitions: list[Definition] = field(default_factory=list)
     sdks: list[Sdk] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     # Files looked at, by kind: python, javascript, go, config, manifest.

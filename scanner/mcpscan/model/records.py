@@ -47,6 +47,8 @@ class Agent:
     test: bool = False
     permission_mode: str | None = None
     repository: str | None = None
+    # What its own tools can do, apart from any MCP server.
+    capabilities: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +62,10 @@ class Server:
     likely: str | None = None
     # Set where the identity means something only in one repository of many.
     repository: str | None = None
+    # The id of the definition that builds this server, where a scanned repository has it.
+    definition: str | None = None
+    # The identities that committed deployment files give to a `dynamic` server.
+    deployed_as: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +95,12 @@ class Evidence:
     bridge: str | None = None
     bridge_version: str | None = None
     repository: str | None = None
+    # The entry was recognised by its shape, and no client was seen to take it.
+    inferred: bool = False
+    # What a general launcher such as `docker exec` or `ssh` runs.
+    target: str | None = None
+    # What the launch gives or withholds, such as `path:./docs` or `read_only`.
+    grants: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,14 +6,14 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from typing import NamedTuple
 
-from mcpscan.graph.diff import Diff
-from mcpscan.graph.pairing import pair_up
-from mcpscan.graph.report import Report
 from mcpscan.model.findings import SEVERITIES, Finding
 from mcpscan.model.records import MAX_TRACE
 from mcpscan.policy.approval import Approvals
 from mcpscan.policy.policies import Policy
 from mcpscan.policy.subjects import Subject, subjects_of
+from mcpscan.report.diff import Diff
+from mcpscan.report.pairing import pair_up
+from mcpscan.report.report import Report
 
 
 class _Hit(NamedTuple):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from mcpscan.documents import BlockText, LinedDict, parse_documents
 from mcpscan.identity.seal import seal_name
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.model.errors import McpscanError
@@ -11,7 +12,6 @@ from mcpscan.model.findings import SEVERITIES, Severity
 from mcpscan.policy.environment import FIELDS, OWN_SUBJECTS, TOOLS, Facts
 from mcpscan.policy.expression import Condition, ExpressionError
 from mcpscan.rulebook.data import data_folder
-from mcpscan.syntax.documents import BlockText, LinedDict, parse_documents
 
 _REQUIRED = ("id", "severity", "expression", "message")
 _OPTIONAL = ("title", "remediation", "cwe", "each")

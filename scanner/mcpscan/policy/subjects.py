@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from mcpscan.graph.diff import Diff
-from mcpscan.graph.pairing import host_of
-from mcpscan.graph.reach import delegates_by_agent, reachable
-from mcpscan.graph.report import Report
-from mcpscan.graph.shipped import is_test_edge, only_in_tests, telling_evidence, without_echoes
 from mcpscan.model.flaws import FileFlaw
 from mcpscan.model.records import Agent, Place, Server
 from mcpscan.policy.approval import Approvals
 from mcpscan.policy.environment import ABSENT, TOOLS, Facts
 from mcpscan.policy.facts import advisories, server_facts
+from mcpscan.report.diff import Diff
+from mcpscan.report.pairing import host_of
+from mcpscan.report.reach import delegates_by_agent, reachable
+from mcpscan.report.report import Report
+from mcpscan.report.shipped import is_test_edge, only_in_tests, telling_evidence, without_echoes
 from mcpscan.tree.layout import is_test
 
 _IN_A_SCAN = {**ABSENT, "aitool.scope": "project"}

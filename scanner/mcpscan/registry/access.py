@@ -9,7 +9,7 @@ from pathlib import Path
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.records import Method
 from mcpscan.registry.refusals import Refusal
-from mcpscan.settings.choices import SCAN_METHODS
+from mcpscan.scanning.settings.choices import SCAN_METHODS
 from mcpscan.tree.clone import is_git_url
 from mcpscan.tree.folder import check_folder
 

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from mcpscan.graph.merge import edge_of
-from mcpscan.graph.reach import delegates_by_agent, reachable
-from mcpscan.graph.report import Report
 from mcpscan.model.records import Delegation, Edge, Server
 from mcpscan.registry import schemas
 from mcpscan.registry.scanning import Run
 from mcpscan.render import outline
+from mcpscan.report.merge import edge_of
+from mcpscan.report.reach import delegates_by_agent, reachable
+from mcpscan.report.report import Report
 
 
 def usages(report: Report) -> Iterator[tuple[Server, schemas.Usage]]:

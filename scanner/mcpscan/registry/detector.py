@@ -19,7 +19,7 @@ from mcpscan.registry.ledger import Ledger, Terms
 from mcpscan.registry.refusals import Refusal
 from mcpscan.registry.scanning import Order, Scan, failed_scan, read_upload, scan_code
 from mcpscan.registry.schemas import DetectionOut, DetectionRequest
-from mcpscan.settings.choices import SCAN_METHODS
+from mcpscan.scanning.settings.choices import SCAN_METHODS
 from mcpscan.tree.clone import is_git_url
 
 MAX_WAITING = 64

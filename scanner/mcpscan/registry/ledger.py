@@ -10,8 +10,6 @@ from sqlalchemy.orm import Session
 
 from mcpscan.fleet.combining import is_shared
 from mcpscan.fleet.targets import plain_name
-from mcpscan.graph.report import Report
-from mcpscan.graph.selection import with_edges
 from mcpscan.model.records import Server
 from mcpscan.registry import describing, listings, schemas
 from mcpscan.registry.database import Database
@@ -21,6 +19,8 @@ from mcpscan.registry.standing import standing
 from mcpscan.registry.tables import AgentRow, AuditRow, ConnectionRow, ServerRow, iso, new_id, now
 from mcpscan.registry.webhooks import delivery_of
 from mcpscan.render.text import visible
+from mcpscan.report.report import Report
+from mcpscan.report.selection import with_edges
 
 
 class Terms(NamedTuple):

@@ -8,11 +8,11 @@ from sqlalchemy import ColumnElement, Select, SQLColumnExpression, func, or_, se
 from sqlalchemy.orm import Session, selectinload, undefer
 
 from mcpscan.fleet.combining import combined
-from mcpscan.graph.report import Report
 from mcpscan.model.records import DYNAMIC, Repository, RepositoryStatus
 from mcpscan.registry import schemas
 from mcpscan.registry.refusals import Refusal
 from mcpscan.registry.tables import AgentRow, AuditRow, ConnectionRow, ServerRow
+from mcpscan.report.report import Report
 
 _Row = TypeVar("_Row")
 

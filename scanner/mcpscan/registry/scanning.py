@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mcpscan.fleet.checkout import checked_out
-from mcpscan.graph.report import Report
 from mcpscan.model.diagnostics import UNREAD_CODES, Diagnostic
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.extraction import Extraction
 from mcpscan.model.live import Live
 from mcpscan.model.records import METHOD_WEIGHTS, Method
-from mcpscan.pipeline import extractions_of, folder_tree, report_of
 from mcpscan.registry.standing import with_usual_ids
 from mcpscan.render.json import to_json
 from mcpscan.render.text import place, visible
-from mcpscan.settings.choices import SCAN_METHODS, Settings
+from mcpscan.report.report import Report
+from mcpscan.scanning.pipeline import extractions_of, folder_tree, report_of
+from mcpscan.scanning.settings.choices import SCAN_METHODS, Settings
 from mcpscan.tree.base import Tree
 from mcpscan.tree.decoding import to_text
 
@@ -76,7 +76,7 @@ def _each_method(
             static.append(extraction)
             yield method, extraction
     if "runtime" in methods or "claude_desktop" in methods:
-        from mcpscan.live import live_extractions
+        from mcpscan.machine.live import live_extractions
 
         desktop = "claude_desktop" in methods
         live = Live(str(root), processes="runtime" in methods, desktop_fallback=desktop)

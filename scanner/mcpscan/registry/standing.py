@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from mcpscan.fleet.combining import is_shared
-from mcpscan.graph.merge import edge_of
-from mcpscan.graph.ordering import in_order
-from mcpscan.graph.report import Report
-from mcpscan.graph.selection import with_edges
 from mcpscan.model.diagnostics import UNREAD_CODES
 from mcpscan.model.records import ROOT_PROJECT, Delegation, Edge, Evidence, Method
+from mcpscan.report.merge import edge_of
+from mcpscan.report.ordering import in_order
+from mcpscan.report.report import Report
+from mcpscan.report.selection import with_edges
 
 
 def with_usual_ids(report: Report) -> Report:

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from typing import Any
 from urllib.parse import quote, unquote
 
-from mcpscan.graph.report import Report
 from mcpscan.identity.naming import package_url
 from mcpscan.model.records import Agent, Evidence, Sdk, Server
 from mcpscan.model.version import __version__
 from mcpscan.render.json import to_json
 from mcpscan.render.text import View, visible
+from mcpscan.report.report import Report
 
 _ONE_RELEASE = re.compile(r"(?:==?)?(v?\d+(?:\.\d+)*(?:[-+.]?(?!x)[0-9A-Za-z][0-9A-Za-z.+-]*)?)")
 # A URL with an unknown or hidden part is no endpoint. The official validator refuses `[::1]`.

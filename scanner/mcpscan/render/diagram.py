@@ -3,10 +3,10 @@
 from collections import defaultdict
 from typing import Literal, NamedTuple
 
-from mcpscan.graph.report import Report
 from mcpscan.model.records import DYNAMIC, ROOT_PROJECT, Edge, Server
 from mcpscan.render import outline
 from mcpscan.render.text import shortened, visible
+from mcpscan.report.report import Report
 
 NodeKind = Literal["declared", "host", "program", "local", "remote", "dynamic"]
 # Fill and border.

@@ -1,8 +1,8 @@
 """Graphviz DOT."""
 
-from mcpscan.graph.report import Report
 from mcpscan.render.diagram import COLOURS, Arc, Node, NodeKind, diagram_of, project_label
 from mcpscan.render.text import View
+from mcpscan.report.report import Report
 
 _HEADER = """\
 digraph mcpscan {

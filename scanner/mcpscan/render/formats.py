@@ -3,9 +3,9 @@
 from importlib import import_module
 from typing import NamedTuple
 
-from mcpscan.graph.report import Report
 from mcpscan.model.errors import McpscanError
 from mcpscan.render.text import View
+from mcpscan.report.report import Report
 
 
 class Format(NamedTuple):

@@ -1,10 +1,10 @@
 """GitHub Actions annotations."""
 
-from mcpscan.graph.report import Report
 from mcpscan.model.diagnostics import UNREAD_CODES
 from mcpscan.model.findings import Finding
 from mcpscan.render import summary
 from mcpscan.render.text import View, visible
+from mcpscan.report.report import Report
 
 _LEVELS = {"critical": "error", "high": "error", "medium": "warning"}
 

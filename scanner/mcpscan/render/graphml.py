@@ -5,9 +5,9 @@ from typing import Any
 
 import networkx
 
-from mcpscan.graph.report import Report
 from mcpscan.render.outline import distinct
 from mcpscan.render.text import View, place, visible
+from mcpscan.report.report import Report
 
 
 def render_graphml(report: Report, view: View) -> str:

@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from mcpscan.graph.report import Report
-from mcpscan.inventory.saving import inventory_to_dict
 from mcpscan.model.inventory import TAG_PREFIX, Inventory, Tool
 from mcpscan.render import summary
 from mcpscan.render.json import to_json
@@ -13,6 +11,8 @@ from mcpscan.render.markup import code
 from mcpscan.render.page import Page, Span, cells
 from mcpscan.render.table import add_findings
 from mcpscan.render.text import View, count, shortened, visible
+from mcpscan.report.inventory_saving import inventory_to_dict
+from mcpscan.report.report import Report
 
 _HEADS = ("TYPE", "NAME", "HOST", "SCOPE", "DETAIL")
 _NOUNS = {

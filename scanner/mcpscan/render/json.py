@@ -3,8 +3,8 @@
 import json
 import re
 
-from mcpscan.graph.report import Report
 from mcpscan.render.text import INVISIBLE, View, visible
+from mcpscan.report.report import Report
 
 _BEYOND_ASCII = re.compile("[^\x00-\x7e]")
 

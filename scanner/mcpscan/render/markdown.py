@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from mcpscan.graph.report import Report
 from mcpscan.model.findings import Changes
 from mcpscan.render import outline, summary
 from mcpscan.render.explanations import markdown_blocks
 from mcpscan.render.markup import code, prose
 from mcpscan.render.mermaid import render_mermaid
 from mcpscan.render.text import View, place
+from mcpscan.report.report import Report
 
 # Mermaid itself refuses more than 500 edges or 50,000 characters.
 _MAX_DRAWN_ARCS, _MAX_DRAWN_LENGTH = 150, 45_000

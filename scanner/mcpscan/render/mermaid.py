@@ -2,9 +2,9 @@
 
 import re
 
-from mcpscan.graph.report import Report
 from mcpscan.render.diagram import COLOURS, Node, diagram_of, project_label
 from mcpscan.render.text import View
+from mcpscan.report.report import Report
 
 # Mermaid finds Markdown, HTML, icons, links and even `direction TB` inside a quoted label.
 _MEANINGFUL = re.compile(r"[^\w ./()-]|_|(?<=direction)\s|(?<=www)\.|^[\d-]", re.IGNORECASE)

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from mcpscan.graph.reach import delegates_by_agent, reachable
-from mcpscan.graph.report import Report
-from mcpscan.graph.shipped import without_echoes
 from mcpscan.model.records import DYNAMIC, Agent, Edge, Evidence, Server
+from mcpscan.report.reach import delegates_by_agent, reachable
+from mcpscan.report.report import Report
+from mcpscan.report.shipped import without_echoes
 
 _TRANSPORTS = {"streamable_http": "http", "in_process": "in-process"}
 _METHODS = {

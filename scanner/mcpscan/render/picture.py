@@ -4,10 +4,10 @@ import os
 import shutil
 import subprocess
 
-from mcpscan.graph.report import Report
 from mcpscan.model.errors import McpscanError
 from mcpscan.render.dot import render_dot
 from mcpscan.render.text import View
+from mcpscan.report.report import Report
 
 _TIME_LIMIT = 120
 

@@ -4,8 +4,6 @@ import re
 from typing import Any
 from urllib.parse import quote
 
-from mcpscan.graph.explanation_json import explanation_to_dict
-from mcpscan.graph.report import Report
 from mcpscan.model.diagnostics import UNREAD_CODES, Diagnostic
 from mcpscan.model.findings import SEVERITIES, Finding
 from mcpscan.model.records import MAX_TRACE
@@ -15,6 +13,8 @@ from mcpscan.render.explanations import as_markdown, as_plain_text
 from mcpscan.render.json import to_json
 from mcpscan.render.markup import prose
 from mcpscan.render.text import View, count, shortened, visible
+from mcpscan.report.explanation_json import explanation_to_dict
+from mcpscan.report.report import Report
 
 MAX_RESULTS = 25_000
 _MAX_NOTIFICATIONS = 1_000

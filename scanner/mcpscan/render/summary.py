@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from mcpscan.graph.report import Report
 from mcpscan.model.diagnostics import UNREAD_CODES
 from mcpscan.model.findings import SEVERITIES, Changes, Difference, EdgeChange, Finding, at_least
 from mcpscan.model.live import ProcessCounts
 from mcpscan.model.records import DYNAMIC
 from mcpscan.render.outline import is_test_only
 from mcpscan.render.text import View, count
+from mcpscan.report.report import Report
 
 HOW_TO_APPROVE = (
     "To approve a server, list it under [allow] in mcpscan.toml. To accept another finding, add a"

@@ -1,11 +1,11 @@
 """The terminal table."""
 
-from mcpscan.graph.report import Report
 from mcpscan.model.findings import Changes, Finding
 from mcpscan.model.records import DYNAMIC, ROOT_PROJECT, Agent, Edge, Evidence, Server
 from mcpscan.render import outline, summary
 from mcpscan.render.page import Page, Span
 from mcpscan.render.text import View, place
+from mcpscan.report.report import Report
 
 _ITEMS_SHOWN = 8
 _PLACES_SHOWN = 3

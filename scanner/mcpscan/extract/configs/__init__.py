@@ -1,7 +1,7 @@
 """Evidence from config files: the dialects of rules/hosts/, applied to a tree."""
 
+from mcpscan.documents import syntax_of
 from mcpscan.model.extraction import Extraction
-from mcpscan.syntax.documents import syntax_of
 from mcpscan.tree.base import Tree
 
 __all__ = ["extract_configs", "extract_embedded"]

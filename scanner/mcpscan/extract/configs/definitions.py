@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from mcpscan.documents import without_example_suffix
 from mcpscan.extract.configs.found import Config, Entry, Mention
 from mcpscan.extract.configs.mentions import Settings
-from mcpscan.syntax.documents import without_example_suffix
 from mcpscan.tree.layout import folders_above
 
 

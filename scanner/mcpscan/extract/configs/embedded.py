@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from mcpscan.documents.json_reader import read_leading_json
 from mcpscan.model.diagnostics import Unreadable
-from mcpscan.syntax.documents.json_reader import read_leading_json
 
 _START = re.compile(r'\{\s*+(\\?)"')
 _ESCAPED = re.compile(r'\\(["\\$])')

@@ -4,6 +4,14 @@ import posixpath
 from collections.abc import Iterable
 from functools import cache
 
+from mcpscan.documents import (
+    MAX_BYTES,
+    front_matter,
+    parse_documents,
+    parse_text,
+    syntax_of,
+    without_example_suffix,
+)
 from mcpscan.extract.configs.budget import check_size
 from mcpscan.extract.configs.clues import Clues
 from mcpscan.extract.configs.found import Config, Source
@@ -16,14 +24,6 @@ from mcpscan.model.text import fill_holes
 from mcpscan.rulebook.dialects import Dialect
 from mcpscan.rulebook.globs import folder_before
 from mcpscan.rulebook.hosts import dialects, known_dialect
-from mcpscan.syntax.documents import (
-    MAX_BYTES,
-    front_matter,
-    parse_documents,
-    parse_text,
-    syntax_of,
-    without_example_suffix,
-)
 from mcpscan.tree.base import Tree
 from mcpscan.tree.decoding import to_text, widened
 from mcpscan.tree.layout import join_inside

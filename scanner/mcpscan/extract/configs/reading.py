@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from mcpscan.documents import BlockText, LinedDict
 from mcpscan.extract.configs.budget import Budget
 from mcpscan.extract.configs.clues import Clues
 from mcpscan.extract.configs.embedded import json_objects
@@ -23,7 +24,6 @@ from mcpscan.model.records import Place
 from mcpscan.rulebook.dialects import AgentRule, Dialect, MentionRule, ServerRule
 from mcpscan.rulebook.hosts import dialects
 from mcpscan.rulebook.routes import route_of
-from mcpscan.syntax.documents import BlockText, LinedDict
 from mcpscan.tree.layout import join_inside
 
 _Slots = set[tuple[int, str | int | None]]

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
+from mcpscan.documents import LinedDict, LinedList
 from mcpscan.rulebook.routes import Condition, Route
-from mcpscan.syntax.documents import LinedDict, LinedList
 
 
 class Hit(NamedTuple):

@@ -4,8 +4,8 @@ import re
 from functools import cache
 from typing import Any, NamedTuple
 
+from mcpscan.documents import LinedDict
 from mcpscan.rulebook.catalog import catalog
-from mcpscan.syntax.documents import LinedDict
 
 
 class Dependency(NamedTuple):

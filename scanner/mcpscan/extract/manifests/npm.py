@@ -1,9 +1,9 @@
 """package.json."""
 
+from mcpscan.documents import parse_text
 from mcpscan.extract.manifests.dependency import Dependency, Manifest, matters, table, text_at
 from mcpscan.identity.packages import npm_package
 from mcpscan.identity.tokens import MAX_WORD
-from mcpscan.syntax.documents import parse_text
 
 _SECTIONS = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
 _IN_WORKSPACE = ("workspace:", "portal:")

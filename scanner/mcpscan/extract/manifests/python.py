@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from mcpscan.documents import LinedDict, LinedList, parse_text
 from mcpscan.extract.manifests.dependency import Dependency, Manifest, matters, table, text_at
 from mcpscan.extract.manifests.requirement import pypi_identity, read_requirements
 from mcpscan.identity.packages import normal_pypi_name
 from mcpscan.model.diagnostics import Unreadable
-from mcpscan.syntax.documents import LinedDict, LinedList, parse_text
 
 SCRIPT_MARK = b"# /// script"
 _SCRIPT_BLOCK = re.compile(r"^# /// script[ \t]*\n((?:#.*\n?)*+)", re.MULTILINE)

@@ -6,11 +6,11 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from mcpscan.graph.report import Report
 from mcpscan.render import summary
 from mcpscan.render.explanations import notice, parts
 from mcpscan.render.json import to_json
 from mcpscan.render.text import View, visible
+from mcpscan.report.report import Report
 
 _ASSETS = Path(__file__).parent
 _SCRIPTS = ("model.js", "graph.js", "explanation.js", "details.js", "page.js")

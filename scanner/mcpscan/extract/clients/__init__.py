@@ -1,0 +1,34 @@
+"""Evidence from source code."""
+
+from collections.abc import Callable, Sequence
+
+from mcpscan.model.extraction import Extraction
+from mcpscan.tree.base import Tree
+from mcpscan.tree.sources import language_of
+
+__all__ = ["extract_code"]
+
+
+def extract_code(
+    tree: Tree,
+    *,
+    rule_files: Sequence[tuple[str, bytes]] = (),
+    configs: Callable[[], Extraction],
+    jobs: int = 1,
+    progress: Callable[[int, int], None] | None = None,
+) -> Extraction:
+    # Each import waits until it is needed: most of a small scan's time is start-up.
+    own_rules = []
+    if rule_files:
+        from mcpscan.extract.clients.user_rules import checked_rules
+
+        own_rules = checked_rules(rule_files)
+    by_language: dict[str, list[str]] = {}
+    for path in tree.paths:
+        if language := language_of(path):
+            by_language.setdefault(language, []).append(path)
+    if not by_language:
+        return Extraction()
+    from mcpscan.extract.clients.scheduling import scan_sources
+
+    return scan_sources(tree, by_language, own_rules, configs, jobs, progress)

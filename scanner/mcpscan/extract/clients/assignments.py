@@ -1,0 +1,71 @@
+"""Servers that are assigned to an agent away from where it was made: `agent.mcp_servers = […]`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from typing import NamedTuple
+
+from mcpscan.evaluate import calls, collections
+from mcpscan.evaluate.evaluator import Evaluator
+from mcpscan.evaluate.values import Change, External, Results, joined
+from mcpscan.evaluate.ways import through
+from mcpscan.languages import ir
+from mcpscan.languages.module import Module
+from mcpscan.model.records import Place
+
+_HINT = re.compile("agent|mcp", re.IGNORECASE)
+_RECEIVERS = ("self", "this")
+# Most objects with a field such as `tools` are no agents.
+_OWNER_STEPS = 300
+
+
+class Assignment(NamedTuple):
+    owner: ir.Expr
+    field: str
+    store: ir.Store
+    scope: ir.Scope
+
+    @property
+    def place(self) -> Place:
+        return self.scope.module.place(self.store.at)
+
+
+def assignments_in(module: Module, field: str) -> Iterator[Assignment]:
+    for scope in module.scopes_writing(f".{field}", module.scope):
+        for variable, stores in list(scope.stores.items()):
+            for store in stores:
+                is_own = variable in _RECEIVERS and len(store.path) == 1
+                if store.path and getattr(store.path[-1], "value", None) == field and not is_own:
+                    start: ir.Expr = ir.Name(variable, store.at, store.guard)
+                    yield Assignment(reduce(ir.Get, store.path[:-1], start), field, store, scope)
+
+
+class Assignments:
+    def __init__(self, ev: Evaluator) -> None:
+        self._ev = ev
+        self._by_call: dict[ir.Call, list[Assignment]] = {}
+
+    def record(self, assignment: Assignment) -> None:
+        frame = self._ev.open_frame(assignment.scope)
+        # Callers are costly to find, so they are sought only where a name is a hint.
+        if not _HINT.search(f"{ir.last_name(assignment.owner)}.{assignment.field}"):
+            frame = calls.uncalled(frame)
+        owners = (
+            self._ev.within(_OWNER_STEPS, lambda: self._ev.values(assignment.owner, frame)) or []
+        )
+        for call in dict.fromkeys(v.call for v, _ in owners if isinstance(v, External)):
+            if call.scope is not assignment.scope:
+                self._by_call.setdefault(call, []).append(assignment)
+
+    def given_to(self, made: External, fields: Iterable[str]) -> Results:
+        found: Results = []
+        for owner, field, store, scope in self._by_call.get(made.call, ()):
+            frame = self._ev.open_frame(scope)
+            for value, way in self._ev.values(owner, frame) if field in fields else ():
+                if isinstance(value, External) and value.call is made.call:
+                    given = collections.changed_value(Change(store, (), frame, False))
+                    here = through(scope.module.place(store.at))
+                    found += joined(joined(self._ev.values(*given), way.picks_only()), here)
+        return found

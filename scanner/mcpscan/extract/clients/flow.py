@@ -1,0 +1,357 @@
+"""Which connections and agents a value holds.
+
+Any library call carries what its receiver and arguments hold, which covers `get_tools()`,
+managers and adapters with no rule for each. An agent stops the flow.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from mcpscan.evaluate import calls, collections, members
+from mcpscan.evaluate.evaluator import Evaluator
+from mcpscan.evaluate.values import (
+    CALLED,
+    Arguments,
+    Closure,
+    External,
+    Frame,
+    Instance,
+    Lazy,
+    Map,
+    Member,
+    Object,
+    Partial,
+    Results,
+    Seq,
+    Value,
+    arguments,
+    call_chain,
+    is_hole,
+    joined,
+    only,
+    ready,
+)
+from mcpscan.evaluate.ways import DIRECT, Way, through
+from mcpscan.extract.clients import agents
+from mcpscan.extract.clients.assignments import Assignments
+from mcpscan.extract.clients.configured import Configured
+from mcpscan.extract.clients.connections import Reader
+from mcpscan.extract.clients.found import Connection, Connections
+from mcpscan.extract.clients.selection import Given, Reading, read_fields, select, select_all, texts
+from mcpscan.identity.seal import seal_name
+from mcpscan.languages import ir
+from mcpscan.model.records import Place
+from mcpscan.model.text import has_hole, hole
+from mcpscan.rulebook.code_rules import Rule, Rulebook
+
+LaterCall = tuple[ir.Call, Rule]
+_ITEM_STEPS = 12_000
+# Most functions that an agent is given are plain tools, with no server behind them.
+_FUNCTION_STEPS = 600
+_UNKNOWN_ARGUMENT = hole("an argument")
+
+
+def place_of(call: ir.Call) -> Place:
+    return call.scope.module.place(call.at)
+
+
+def source_of(value: Value) -> External | None:
+    return next(call_chain(value), None)
+
+
+class Flow:
+    def __init__(self, ev: Evaluator, rules: Rulebook, configured: Configured) -> None:
+        self.ev, self.rules, self.configured = ev, rules, configured
+        # By the call that made an object: later calls that hand it a transport or a setting.
+        self.later_calls: dict[ir.Call, list[LaterCall]] = {}
+        # By the call that made a pair of transports: the calls that connect a server to one end.
+        self.peers: dict[ir.Call, list[LaterCall]] = {}
+        self.assignments = Assignments(ev)
+        self.by_name: dict[str | None, Connections] = {}
+        self.gave_up = False
+
+    def rules_for(self, value: External) -> list[Rule]:
+        origin, callee = value.origin, value.callee
+        if origin is not None:
+            is_result = origin.names[-2:-1] == (CALLED,)
+            return [] if is_result else self.rules.matching(origin.module, origin.names[:-1])
+        if not (isinstance(callee, Member) and isinstance(callee.owner, Instance)):
+            return []
+        # A method that a library's decorator adds to the repository's own class.
+        imports = self.ev.imports.written_imports(value.call.scope.module.path)
+        return [
+            rule
+            for rule in self.rules.for_method(str(callee.key))
+            if rule.connects and any(self.rules.is_under(name, rule.packages) for name in imports)
+        ]
+
+    def library_calls(self, value: Value) -> list[tuple[External, Way]]:
+        """The value as a library's object: itself, or the part that a subclass inherits."""
+        found = calls.library_part(self.ev, value) if isinstance(value, Instance) else only(value)
+        return [(made, way) for made, way in found if isinstance(made, External)]
+
+    def made_by(self, value: External) -> Connections:
+        """The connections that the call itself makes."""
+
+        def compute() -> Results:
+            return [
+                found
+                for rule in self.rules_for(value)
+                if rule.connects
+                for found in Reader(
+                    self,
+                    rule,
+                    Given(value.args, rule.signature, getattr(value.callee, "owner", None)),
+                    place_of(value.call),
+                    value,
+                ).read()
+            ]
+
+        return _connections(
+            self.ev.once(
+                ("made", value.call, value.frame, value.origin and value.origin.dotted), compute
+            )
+        )
+
+    def shaped(self, literal: Map, site: Place) -> Connections:
+        found: Connections = []
+        keys = {getattr(pair.key, "value", None) for pair in literal.pairs}
+        for rule in self.rules.shapes:
+            if keys.issuperset(rule.shape) and all(
+                wanted is None or any(v == wanted for v, _ in members.get(self.ev, literal, key))
+                for key, wanted in rule.shape.items()
+            ):
+                found += Reader(self, rule, literal, site, None).read()
+        return found
+
+    def connections_in(self, value: Value) -> Connections:
+        return _connections(self.held_by(value))
+
+    def held_by(self, value: Value) -> Results:
+        if not isinstance(value, External | Member | Seq | Map | Closure | Instance | Partial):
+            return []
+        key = (value.scope, value.parent, value.this) if isinstance(value, Closure) else value
+        return self.ev.once(("held", key), lambda: _distinct(self._held_by(value)))
+
+    def held_by_all(self, results: Results) -> Results:
+        return [found for value, way in results for found in joined(self.held_by(value), way)]
+
+    def _held_by(self, value: Object) -> Results:
+        ev = self.ev
+        if isinstance(value, Seq):
+            return [found for item in value.items for found in self._in_item(item)]
+        if isinstance(value, Map):
+            place = None if value.path else value.place(value.at)
+            return (
+                [*self.shaped(value, place)]
+                if place and self.shaped(value, place)
+                else self._in_entries(value)
+            )
+        if isinstance(value, Closure):
+            return (
+                ev.within(_FUNCTION_STEPS, lambda: self.held_by_all(self.returned_by(value))) or []
+            )
+        if isinstance(value, Partial):
+            return self.held_by_all(
+                calls.apply(ev, value.function, value.args, value.call, value.frame)
+            )
+        if isinstance(value, Instance):
+            inherited = self.held_by_all(calls.library_part(ev, value))
+            return inherited or (self._in_arguments(value.args) if value.args else [])
+        if isinstance(value, Member):
+            return self._in_member(value)
+        assert isinstance(value, External)
+        return self._in_call(value)
+
+    def returned_by(self, function: Closure) -> Results:
+        """When a library calls it."""
+        required = [p for p in function.scope.filled().parameters if not p.default]
+        return calls.run(
+            self.ev, function, arguments(*[ready(_UNKNOWN_ARGUMENT)] * len(required)), None
+        )
+
+    def _in_item(self, item: Lazy) -> Results:
+        """One tool that is costly to follow must not lose an agent the others."""
+        held = self.ev.within(_ITEM_STEPS, lambda: self.held_by_all(self.ev.values(*item)))
+        self.gave_up |= held is None
+        return held or []
+
+    def _in_entries(self, source: Map) -> Results:
+        listed = collections.entries(self.ev, source)
+        return self.held_by_all(
+            [r for e, way in listed for r in joined(self.ev.values(*e.value), way)]
+        )
+
+    def _in_arguments(self, args: Arguments) -> Results:
+        return self.held_by(args.positional) + (
+            self._in_entries(args.keywords) if args.keywords.pairs else []
+        )
+
+    def _in_member(self, value: Member) -> Results:
+        """`toolsets.github` is one server of several, and `tools["search"]` one tool."""
+        held, key = self.held_by(value.owner), value.key
+        if not isinstance(key, str):
+            return held
+        is_named = value.subscript or any(c.in_group for c, _ in _connections(held))
+        if is_named and (picked := _picked(held, [key])):
+            return picked
+        return [
+            (
+                c.with_tool(key)
+                if isinstance(c, Connection) and c.keyed_tools and value.subscript
+                else c,
+                way,
+            )
+            for c, way in held
+        ]
+
+    def _in_call(self, value: External) -> Results:
+        rules = self.rules_for(value)
+        if agent_rule := next((rule for rule in rules if rule.agent), None):
+            return agents.agents_made(self, value, agent_rule)
+        here = through(place_of(value.call))
+        held: Results = [*self.made_by(value)]
+        held = held or [*self.shaped(value.args.keywords, place_of(value.call))]
+        if not held and not any("serves" in rule.data for rule in rules):
+            held = self._narrowed(value, self.held_by(value.callee)) + self._in_arguments(
+                value.args
+            )
+        return joined(held + self.attached_to(value), here)
+
+    def _narrowed(self, value: External, held: Results) -> Results:
+        """`client.get_tools(server_name="x")` holds only that one of the client's servers."""
+        method = value.callee.key if isinstance(value.callee, Member) else None
+        for rule in self.rules.for_method(method) if held and isinstance(method, str) else ():
+            given = Given(value.args, rule.signature)
+            if names := [name for name, _ in texts(self.ev, given, rule.selectors("picks"))]:
+                return _picked(held, names) or held
+        return held
+
+    def record(self, call: ir.Call, rule: Rule) -> None:
+        """Notes a call that changes its receiver, so that the receiver can be asked about it."""
+        assert isinstance(call.callee, ir.Get)
+        frame = self.ev.open_frame(call.scope)
+        for receiver, _ in self.ev.values(call.callee.owner, frame):
+            if self.served_by(receiver):
+                given = Given(calls.arguments_of(call, frame), rule.signature)
+                for end, _ in select_all(self.ev, given, rule.selectors("attaches")):
+                    if pair := source_of(end):
+                        _add(self.peers, pair.call, (call, rule))
+                continue
+            chain = list(self._chain(receiver))
+            if "attaches" in rule.data:
+                # In a builder's chain, what any link is given goes to the agent that starts it.
+                chain = [m for m in chain if any(r.agent for r in self.rules_for(m))][:1] or chain[
+                    :1
+                ]
+            for made in chain:
+                _add(self.later_calls, made.call, (call, rule))
+
+    def _chain(self, value: Value) -> Iterable[External]:
+        return call_chain(source_of(value) or next((m for m, _ in self.library_calls(value)), None))
+
+    def _later(self, value: External, meaning: str) -> Iterable[tuple[ir.Call, Rule, Frame, Way]]:
+        for call, rule in self.later_calls.get(value.call, ()):
+            if meaning in rule.data and isinstance(call.callee, ir.Get):
+                frame = self.ev.open_frame(call.scope, value.frame)
+                receivers = self.ev.values(call.callee.owner, frame)
+                ways = [
+                    w for v, w in receivers if any(m.call is value.call for m in self._chain(v))
+                ]
+                for way in {frozenset(w.picks.items()): w for w in ways}.values():
+                    yield call, rule, frame, way.picks_only()
+
+    def attached_to(self, value: External) -> Results:
+        found: Results = []
+        for call, rule, frame, way in self._later(value, "attaches"):
+            given = Given(calls.arguments_of(call, frame), rule.signature)
+            held = self.held_by_all(select_all(self.ev, given, rule.selectors("attaches")))
+            for made, _ in self.ev.values(call, frame) if not held else ():
+                held += self.made_by(made) if isinstance(made, External) else []
+            found += joined(joined(held, way), through(place_of(call)))
+        return found
+
+    def amended(
+        self, value: External, rows: list[tuple[Reading, Way]]
+    ) -> list[tuple[Reading, Way]]:
+        for call, rule, frame, _ in self._later(value, "amends"):
+            assert rule.amends is not None
+            given = Given(calls.arguments_of(call, frame), rule.signature)
+            changes = read_fields(self.ev, given, rule.amends)
+            rows = [
+                (Reading(_updated(row.values, change.values), row.unknown), both)
+                for row, way in rows
+                for change, both in joined(changes, way) or [(Reading({}, None), way)]
+            ]
+        return rows
+
+    def served_by(self, value: Value) -> list[tuple[str, Way]]:
+        """The names of the server objects that a value can be."""
+        found: list[tuple[str, Way]] = []
+        for made, way in self.library_calls(source_of(value) or value):
+            for rule in (rule for rule in self.rules_for(made) if "serves" in rule.data):
+                given = Given(made.args, rule.signature)
+                names = [
+                    n
+                    for n in texts(self.ev, given, rule.selectors("serves", "name"))
+                    if not is_hole(n[0])
+                ]
+                names = names or [(agents.variable_name(made.call) or "server", DIRECT)]
+                found += joined(joined(names, way), through(place_of(made.call)))
+        return found
+
+    def peers_of(self, pair: External) -> list[tuple[str, Way]]:
+        found: list[tuple[str, Way]] = []
+        for call, rule in self.peers.get(pair.call, ()):
+            assert isinstance(call.callee, ir.Get)
+            frame = self.ev.open_frame(call.scope, pair.frame)
+            given = Given(calls.arguments_of(call, frame), rule.signature)
+            for selector in rule.selectors("attaches"):
+                for end, way in select(self.ev, given, selector):
+                    if (source := source_of(end)) and source.call is pair.call:
+                        for server, both in joined(self.ev.values(call.callee.owner, frame), way):
+                            found += joined(self.served_by(server), both)
+        return found
+
+    def defined_in_code(self, name: str, user: Place) -> Connections:
+        """The servers of that name which the same file defines in code."""
+        named = [] if has_hole(name) else self.by_name.get(seal_name(name), [])
+        return [(c, through(user)) for c, _ in named if c.site.path == user.path]
+
+
+def _connections(results: Results) -> Connections:
+    return [(value, way) for value, way in results if isinstance(value, Connection)]
+
+
+def _distinct(results: Results) -> Results:
+    return list(
+        {
+            (id(value), frozenset(way.picks.items())): (value, way)
+            for value, way in reversed(results)
+        }.values()
+    )[::-1]
+
+
+def _picked(held: Results, names: list[str]) -> Results:
+    return [
+        (c.but(in_group=len(names) > 1), way)
+        for c, way in _connections(held)
+        if c.sighting.name in names
+    ]
+
+
+def _add(table: dict[ir.Call, list[LaterCall]], key: ir.Call, later: LaterCall) -> None:
+    if later not in table.setdefault(key, []):
+        table[key].append(later)
+
+
+def _updated(values: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """Lists of tools and of headers grow. Other settings are replaced."""
+    updated = {**values, **changes}
+    for field in ("allowed_tools", "header_names"):
+        before, added = values.get(field), changes.get(field)
+        if before and added:
+            updated[field] = [*before, *([added] if isinstance(added, str) else added)]
+    return updated

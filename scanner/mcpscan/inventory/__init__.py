@@ -1,1 +1,0 @@
-"""The inventory's published JSON, to and from its records."""

@@ -1,0 +1,328 @@
+"""The one small IR that every language lowers to. It holds every literal: never log or cache it.
+
+Positions (`at`) are byte offsets. Expressions and bodies are lowered when first asked for.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from mcpscan.model.text import hole
+
+if TYPE_CHECKING:
+    from mcpscan.languages.module import Module
+
+END = 1 << 62
+_MAX_GUARD_DEPTH = 64
+# No program can spell these names.
+DEFAULT_EXPORT = "<default>"
+SUPER = "<super>"
+CONSTRUCTOR = "<constructor>"
+# The one regular expression whose meaning is kept: it is how code trims a base URL.
+FINAL_SLASHES = hole("a pattern for final slashes")
+
+StoreKind = Literal["set", "append", "prepend", "extend", "merge"]
+
+
+class Expr:
+    __slots__ = ()
+
+
+class Const(Expr):
+    __slots__ = ("value",)
+
+    def __init__(self, value: str | int | bool | None) -> None:
+        self.value = value
+
+
+class Unknown(Expr):
+    __slots__ = ("reason",)
+
+    def __init__(self, reason: str = "a computed value") -> None:
+        self.reason = reason
+
+
+class Builtin(Expr):
+    """A function that the lowering itself calls for, which no program can shadow."""
+
+    __slots__ = ("name",)
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+
+class Name(Expr):
+    __slots__ = ("at", "guard", "id")
+
+    def __init__(self, id: str, at: int, guard: Guard | None) -> None:
+        self.id, self.at, self.guard = id, at, guard
+
+
+class Get(Expr):
+    """An attribute or a subscript."""
+
+    __slots__ = ("key", "owner", "subscript")
+
+    def __init__(self, owner: Expr, key: Expr, subscript: bool = False) -> None:
+        self.owner, self.key, self.subscript = owner, key, subscript
+
+
+class Result(Expr):
+    """One of the several results of a Go call."""
+
+    __slots__ = ("index", "value")
+
+    def __init__(self, value: Expr, index: int) -> None:
+        self.value, self.index = value, index
+
+
+class Spread(Expr):
+    __slots__ = ("value",)
+
+    def __init__(self, value: Expr) -> None:
+        self.value = value
+
+
+class ListOf(Expr):
+    __slots__ = ("are_results", "items")
+
+    def __init__(self, items: Sequence[Expr], are_results: bool = False) -> None:
+        self.items, self.are_results = items, are_results
+
+
+class Pair(NamedTuple):
+    """A map's entry or a keyword argument. With no key, the value is spread."""
+
+    key: Expr | None
+    value: Expr
+    at: int
+
+
+class MapOf(Expr):
+    __slots__ = ("at", "guard", "pairs", "scope")
+
+    def __init__(self, pairs: Sequence[Pair], at: int, scope: Scope, guard: Guard | None) -> None:
+        self.pairs, self.at, self.scope, self.guard = pairs, at, scope, guard
+
+
+class Call(Expr):
+    """Also `new` and a Go struct literal. `target` is the variable that takes the result."""
+
+    __slots__ = ("args", "at", "callee", "guard", "keywords", "scope", "target")
+
+    def __init__(
+        self,
+        callee: Expr,
+        args: Sequence[Expr],
+        keywords: Sequence[Pair],
+        at: int,
+        scope: Scope,
+        guard: Guard | None,
+    ) -> None:
+        self.callee, self.args, self.keywords = callee, args, keywords
+        self.at, self.scope, self.guard = at, scope, guard
+        self.target: Expr | None = None
+
+
+class Concat(Expr):
+    __slots__ = ("parts",)
+
+    def __init__(self, parts: Sequence[Expr]) -> None:
+        self.parts = parts
+
+
+class Operation(Expr):
+    """`operator` is one of + / % | == in and or. `a != b` is `not (a == b)`."""
+
+    __slots__ = ("left", "operator", "right")
+
+    def __init__(self, operator: str, left: Expr, right: Expr) -> None:
+        self.operator, self.left, self.right = operator, left, right
+
+
+class Not(Expr):
+    __slots__ = ("value",)
+
+    def __init__(self, value: Expr) -> None:
+        self.value = value
+
+
+class Guard:
+    """The branch that code stands in. Guards with one `key` test the same thing.
+
+    Loops and exception handlers have no test.
+    """
+
+    __slots__ = ("depth", "key", "outer", "taken", "test")
+
+    def __init__(self, test: Expr | None, key: Hashable, taken: bool, outer: Guard | None) -> None:
+        # Forgetting a test only makes a branch seem possible, and keeps long chains linear.
+        outer = outer.outer if outer and outer.depth >= _MAX_GUARD_DEPTH else outer
+        self.test, self.key, self.taken = test, key, taken
+        self.outer: Guard | None = outer
+        self.depth: int = outer.depth + 1 if outer else 1
+
+    def opposite(self) -> Guard:
+        return Guard(self.test, self.key, not self.taken, self.outer)
+
+
+class When(Expr):
+    """A value that is there only in some branch."""
+
+    __slots__ = ("guard", "value")
+
+    def __init__(self, guard: Guard | None, value: Expr) -> None:
+        self.guard, self.value = guard, value
+
+
+class Either(Expr):
+    __slots__ = ("options",)
+
+    def __init__(self, options: Sequence[When]) -> None:
+        self.options = options
+
+
+class Each(Expr):
+    """Any one element of a collection."""
+
+    __slots__ = ("collection",)
+
+    def __init__(self, collection: Expr) -> None:
+        self.collection = collection
+
+
+class Enter(Expr):
+    __slots__ = ("value",)
+
+    def __init__(self, value: Expr) -> None:
+        self.value = value
+
+
+class Import(Expr):
+    """A module, or one name in it. A relative Python module keeps its leading dots."""
+
+    __slots__ = ("module", "name")
+
+    def __init__(self, module: str, name: str | None = None) -> None:
+        self.module, self.name = module, name
+
+
+class Parameter(Expr):
+    __slots__ = ("declared_type", "default", "index", "name", "rest")
+
+    def __init__(
+        self,
+        name: str,
+        index: int | None,
+        default: Expr | None = None,
+        rest: Literal["list", "map"] | None = None,
+    ) -> None:
+        self.name, self.index, self.default, self.rest = name, index, default, rest
+        self.declared_type: Expr | None = None
+
+
+class Receiver(Expr):
+    """`self`, `this`, or a Go method's receiver."""
+
+    __slots__ = ()
+
+
+class Function(Expr):
+    __slots__ = ("scope",)
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+
+
+class Class(Expr):
+    """`fields` are in the order that a constructor without a body takes them."""
+
+    __slots__ = ("bases", "fields", "scope")
+
+    def __init__(self, scope: Scope, bases: Sequence[Expr]) -> None:
+        self.scope, self.bases = scope, bases
+        self.fields: list[str] = []
+
+
+class Deferred(Expr):
+    __slots__ = ("_lower", "_lowered", "at", "end")
+
+    def __init__(self, lower: Callable[[], Expr], at: int, end: int) -> None:
+        self._lower, self.at, self.end = lower, at, end
+        self._lowered: Expr | None = None
+
+    def lowered(self) -> Expr:
+        if self._lowered is None:
+            self._lowered = self._lower()
+        return self._lowered
+
+
+class Binding(NamedTuple):
+    """In force from `at` to `until`. `shown_at` is where a trace points, if anywhere."""
+
+    value: Expr
+    at: int
+    until: int
+    guard: Guard | None
+    shown_at: int | None
+
+
+class Store(NamedTuple):
+    """A change to the object in a variable, or to the one that `path` leads to from it."""
+
+    path: tuple[Expr, ...]
+    kind: StoreKind
+    value: Expr
+    at: int
+    guard: Guard | None
+
+
+class Scope:
+    """A module, a class or a function. Call `filled()` before reading its body."""
+
+    def __init__(
+        self,
+        kind: Literal["module", "class", "function"],
+        module: Module,
+        parent: Scope | None,
+        at: int,
+        end: int,
+    ) -> None:
+        self.kind, self.module, self.parent, self.at, self.end = kind, module, parent, at, end
+        self.name: str | None = None
+        self.guard: Guard | None = None
+        # For a class and its methods: what evaluates to the class.
+        self.owner: Expr | None = None
+        self.style: Literal["plain", "property", "class_method", "static"] = "plain"
+        self.decorators: Sequence[Expr] = ()
+        self.passed_to: Call | None = None
+        self.fill: Callable[[], object] | None = None
+
+        self.parameters: list[Parameter] = []
+        self.bindings: dict[str, list[Binding]] = {}
+        self.outer_writes: dict[str, list[Binding]] = {}
+        self.stores: dict[str, list[Store]] = {}
+        self.returns: list[When] = []
+        self.yields: list[When] = []
+        self.star_imports: list[str] = []
+        self.deferred: list[Deferred] = []
+        self.children: list[Scope] = []
+
+    def filled(self) -> Scope:
+        if self.fill is not None:
+            fill, self.fill = self.fill, None
+            fill()
+        return self
+
+
+def lowered(expr: Expr) -> Expr:
+    return expr.lowered() if isinstance(expr, Deferred) else expr
+
+
+def last_name(expr: Expr | None) -> str | None:
+    """The `c` of `c` or `a.b.c`."""
+    if isinstance(expr, Get):
+        key = expr.key.value if isinstance(expr.key, Const) else None
+        return key if isinstance(key, str) else None
+    return expr.id if isinstance(expr, Name) else None

@@ -1,0 +1,1 @@
+"""Evidence from the machine that mcpscan runs on: what is installed, and what is running."""

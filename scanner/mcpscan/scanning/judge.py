@@ -1,0 +1,99 @@
+"""Scans a folder under its settings, and decides whether the gate passes."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mcpscan.model.findings import Finding, at_least
+from mcpscan.report.report import Report
+from mcpscan.rulebook.hosts import is_known_config
+from mcpscan.scanning.pipeline import Progress, folder_tree, scan_tree
+from mcpscan.scanning.settings import Settings, settings_of_folder, settings_of_tree
+from mcpscan.tree.folder import FolderTree
+
+if TYPE_CHECKING:
+    from mcpscan.report.diff import Diff
+
+# What an unread file hides could be of any severity.
+_FAILS_AT_ANY_THRESHOLD = "unread-file"
+
+
+def scan_and_judge(
+    root: Path,
+    flags: Settings,
+    *,
+    repo_config: bool,
+    base: str | None = None,
+    baseline: Report | None = None,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> tuple[Report, Settings]:
+    """The report with its findings, and the settings that it was made under."""
+    if base is not None:
+        return _against_revision(root, base, flags, repo_config, jobs, progress)
+    settings = flags.over(settings_of_folder(root)) if repo_config else flags
+    report = scan_tree(folder_tree(root, settings), settings, jobs=jobs, progress=progress)
+    if baseline is None:
+        return _judged(report, settings, None), settings
+    from mcpscan.report.diff import diff
+
+    return _judged(report, settings, diff(baseline, report)), settings
+
+
+def blocking_findings(report: Report, settings: Settings) -> list[Finding]:
+    threshold = settings.fail_on
+    return [
+        finding
+        for finding in report.findings
+        if threshold
+        and finding.counts
+        and (at_least(finding.severity, threshold) or finding.rule == _FAILS_AT_ANY_THRESHOLD)
+    ]
+
+
+def gate_failed(report: Report, settings: Settings) -> bool:
+    return bool(blocking_findings(report, settings))
+
+
+def _against_revision(
+    root: Path, base: str, flags: Settings, repo_config: bool, jobs: int, progress: Progress | None
+) -> tuple[Report, Settings]:
+    """All that steers the scan is the base's, so that a change cannot approve or hide itself."""
+    from mcpscan.report.diff import diff
+    from mcpscan.scanning.settings.in_base import as_in_base
+    from mcpscan.tree.history import History
+    from mcpscan.tree.revision import RevisionTree, merge_base, open_revision
+
+    commit = merge_base(root, base)
+    settings = as_in_base(flags, root, commit)
+    with open_revision(root, commit) as revision:
+        whole = RevisionTree(revision, always=is_known_config)
+        if repo_config:
+            settings = settings.over(settings_of_tree(whole))
+        old = RevisionTree(revision, exclude=settings.exclude, always=is_known_config)
+        new = FolderTree(root, exclude=settings.exclude, always=is_known_config, base=whole)
+        before = scan_tree(old, settings, jobs=jobs, progress=progress)
+        after = scan_tree(new, settings, jobs=jobs, progress=progress)
+        difference = diff(before, after, History(old, new), commit)
+    return _judged(after, settings, difference), settings
+
+
+def _judged(report: Report, settings: Settings, difference: "Diff | None") -> Report:
+    if difference:
+        report = replace(report, changes=difference.changes)
+    has_subjects = (
+        report.agents
+        or report.file_flaws
+        or any(sdk.version for sdk in report.sdks)
+        or (difference and difference.newly_unread)
+    )
+    # A fault in the user's policies or approvals is an error even where there is nothing to judge.
+    if not (has_subjects or settings.policy_files or settings.gate):
+        return report
+    from mcpscan.policy.approval import Approvals
+    from mcpscan.policy.gate import findings_of
+    from mcpscan.policy.policies import load_policies
+
+    approvals = Approvals(settings.gate, settings.source or "settings")
+    policies = load_policies(settings.policy_files)
+    return replace(report, findings=findings_of(report, policies, approvals, difference))

@@ -1,0 +1,94 @@
+"""The scan: a tree's files in, a report out."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from mcpscan.extract.clients import extract_code
+from mcpscan.extract.configs import extract_configs
+from mcpscan.extract.instructions import check_instructions
+from mcpscan.extract.manifests import extract_manifests
+from mcpscan.identity.seal import seal_name
+from mcpscan.model.extraction import Extraction
+from mcpscan.model.records import METHOD_WEIGHTS, Method
+from mcpscan.report.merge import merge
+from mcpscan.report.report import Coverage, Report
+from mcpscan.rulebook.hosts import is_known_config
+from mcpscan.scanning.settings import Settings
+from mcpscan.tree.base import Tree
+from mcpscan.tree.folder import FolderTree
+from mcpscan.tree.workers import can_fork, started
+
+Progress = Callable[[int, int], None]
+_FEW_FILES = 100
+
+
+def folder_tree(root: Path, settings: Settings) -> Tree:
+    return FolderTree(root, exclude=settings.exclude, always=is_known_config)
+
+
+def scan_tree(
+    tree: Tree, settings: Settings, *, jobs: int = 1, progress: Progress | None = None
+) -> Report:
+    by_method = dict(extractions_of(tree, settings, jobs=jobs, progress=progress))
+    if settings.live:
+        from mcpscan.machine.live import live_extractions
+
+        by_method.update(live_extractions(tree, list(by_method.values()), settings.live))
+    report = report_of(tree, settings, list(by_method.values()))
+    used = tuple(method for method in METHOD_WEIGHTS if method in by_method)
+    return replace(report, coverage=report.coverage._replace(methods=used))
+
+
+def extractions_of(
+    tree: Tree, settings: Settings, *, jobs: int = 1, progress: Progress | None = None
+) -> Iterator[tuple[Method, Extraction]]:
+    methods = settings.chosen_methods
+    fork = jobs > 1 and "code_scan" in methods and len(tree.paths) > _FEW_FILES and can_fork(tree)
+    with (
+        started(lambda: _configs(tree, methods), fork=fork) as configs,
+        started(
+            lambda: extract_manifests(tree), fork=fork and "dependencies" in methods
+        ) as manifests,
+    ):
+        if "config_files" in methods and not fork:
+            yield "config_files", configs()
+        if "code_scan" in methods:
+            # Code may load a config, or name a server that one defines.
+            rules = settings.rule_files
+            yield (
+                "code_scan",
+                extract_code(tree, rule_files=rules, configs=configs, jobs=jobs, progress=progress),
+            )
+        if "config_files" in methods and fork:
+            yield "config_files", configs()
+        if "dependencies" in methods:
+            yield "dependencies", manifests()
+
+
+def _configs(tree: Tree, methods: tuple[Method, ...]) -> Extraction:
+    configs = extract_configs(tree)
+    if "config_files" in methods:
+        check_instructions(tree, configs)
+    return configs
+
+
+def report_of(tree: Tree, settings: Settings, extractions: list[Extraction]) -> Report:
+    listing = Extraction(diagnostics=tree.diagnostics)
+    report = merge([listing, *extractions], settings.min_confidence or 0)
+    return replace(report, coverage=_coverage(tree, settings, extractions))
+
+
+def _coverage(tree: Tree, settings: Settings, extractions: list[Extraction]) -> Coverage:
+    files_read = sum((extraction.files_read for extraction in extractions), Counter[str]())
+    return Coverage(
+        methods=settings.chosen_methods,
+        min_confidence=float(settings.min_confidence or 0),
+        files_listed=len(tree.paths),
+        files_read=tuple(sorted(files_read.items())),
+        settings_file=settings.source,
+        exclude=tuple(map(seal_name, settings.exclude)),
+        excluded_count=getattr(tree, "excluded_count", 0),
+        processes=next((found.processes for found in extractions if found.processes), None),
+    )
