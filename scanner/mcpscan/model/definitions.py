@@ -40,3 +40,12 @@ class Definition:
     open: bool | None = None
     tools: tuple[DefinedTool, ...] = ()
     repository: str | None = None
+    # False where a tool's name could not be read, so that `tools` may lack some.
+    followed: bool = True
+    # The identities that start it, such as `local:srv/main.py` or `pypi:orders-mcp`.
+    identities: tuple[str, ...] = ()
+    ports: tuple[int, ...] = ()
+
+    @property
+    def capabilities(self) -> tuple[str, ...]:
+        return tuple(sorted({effect.kind for tool in self.tools for effect in tool.effects}))

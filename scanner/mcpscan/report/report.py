@@ -10,6 +10,7 @@ from mcpscan.model.records import Method
 if TYPE_CHECKING:
     import networkx
 
+    from mcpscan.model.definitions import Definition
     from mcpscan.model.diagnostics import Diagnostic
     from mcpscan.model.findings import Changes, Finding
     from mcpscan.model.flaws import FileFlaw
@@ -47,6 +48,7 @@ class Report:
     coverage: Coverage = Coverage()  # noqa: RUF009 - a tuple
     repositories: tuple[Repository, ...] = ()
     file_flaws: tuple[FileFlaw, ...] = ()
+    definitions: tuple[Definition, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """The report as `--format json` prints it."""
