@@ -48,7 +48,8 @@ transports:
   stdio: [stdio, local, stdioconnectionparams, transportstdio]
   sse: [sse, transportsse]
   streamable_http:
-    [http, streamablehttp, streamable, httpstream, streamablehttpconnectionparams, streaming]
+    [http, streamablehttp, streamable, httpstream, httpstreamable, streamablehttpconnectionparams,
+     streaming]
   websocket: [ws, websocket]
 
 approvals:

@@ -16,6 +16,7 @@
 #             pair         two values of no interest
 #             package      the package, in place of the operand
 #             module, script, url, connectors   the server
+#             connector_tools   the tools that a gateway passes on
 #             shell        a command line
 #             inline       source code, so the runner itself is the server
 #             directory    where a relative script is looked for
@@ -203,7 +204,8 @@ runners:
   - commands: [docker mcp gateway run]
     flags:
       connectors: [--servers]
-      value: [--transport, --port, --catalog, --config, --registry, --secrets, --tools, --profile]
+      connector_tools: [--tools]
+      value: [--transport, --port, --catalog, --config, --registry, --secrets, --profile]
 
   # Shells
   - commands: [sh, bash, zsh, dash, ash, ksh, fish]

@@ -142,16 +142,9 @@ def test_shared_files_fit_their_schemas():
         ["pattern"], pattern=REGEX, reason=TEXT, value=TEXT, inputs=TEXT, **switches("folder")
     )
     variables = shared_data("variables")
-    gateway = record(
-        ["command", "servers_flag", "tools_flag"],
-        command=list_of(TEXT),
-        servers_flag=TEXT,
-        tools_flag=TEXT,
-    )
     assert faults(list(variables["styles"].values()), list_of(style)) == []
     assert set(variables["common"]) <= set(variables["styles"])
     assert faults(list(shared_data("folders").values()), list_of(BY_SYSTEM)) == []
-    assert faults(shared_data("gateways"), list_of(gateway)) == []
 
 
 def test_dialect_ids_and_known_files_are_unique():

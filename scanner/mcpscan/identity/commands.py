@@ -30,6 +30,8 @@ class CommandLine:
         self.env: dict[str, str] = {}
         self.headers: dict[str, str] = {}
         self.directories: list[str] = []
+        # The tools that a gateway is told to pass on.
+        self.connector_tools: list[str] = []
         self.registry: str | None = None
         # The kinds of package that the runners on the way fetch.
         self.ecosystems: set[str] = set()
@@ -177,6 +179,8 @@ class CommandLine:
         """Records a flag's value. Gives the server that the flags have named so far."""
         if role == "directory":
             self.directories.append(value)
+        elif role == "connector_tools":
+            self.connector_tools += filter(None, value.split(","))
         elif role == "registry":
             self.registry = self.registry or value
         elif role in ("env", "header"):

@@ -84,13 +84,21 @@ def seal_launch(
 
 
 def each_server(launch: Launch) -> list[Launch]:
-    """A gateway that is told to start several servers stands for each of them."""
+    """A gateway stands for each server that it is told to start, with that server's tools."""
     if launch.command is None or launch.connector is not None or launch.inprocess is not None:
         return [launch]
-    target = _command_line(launch.command, launch).target
-    if target.kind != "connector" or "," not in target.name:
+    line = _command_line(launch.command, launch)
+    if line.target.kind != "connector":
         return [launch]
-    return [replace(launch, name=name, connector=name) for name in target.name.split(",")]
+    launches = []
+    for name in line.target.name.split(","):
+        # A tool is written `tool`, or `server:tool`.
+        own = [tool.removeprefix(f"{name}:") for tool in line.connector_tools]
+        own = [tool for tool in own if ":" not in tool]
+        is_narrowed = line.connector_tools and "*" not in own and not any(map(has_hole, own))
+        tools = own if is_narrowed else launch.allowed_tools
+        launches.append(replace(launch, name=name, connector=name, allowed_tools=tools))
+    return launches
 
 
 def _command_line(command: str, launch: Launch) -> CommandLine:

@@ -24,7 +24,7 @@ def dialects() -> dict[str, Dialect]:
 
 
 @cache
-def shared_data(name: Literal["folders", "gateways", "variables"]) -> Any:
+def shared_data(name: Literal["folders", "variables"]) -> Any:
     return load_builtin(f"hosts/shared/{name}.yaml")
 
 

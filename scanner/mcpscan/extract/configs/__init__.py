@@ -1,6 +1,9 @@
 """Evidence from config files: the dialects of rules/hosts/, applied to a tree."""
 
+from contextlib import suppress
+
 from mcpscan.documents import syntax_of
+from mcpscan.model.diagnostics import Unreadable
 from mcpscan.model.extraction import Extraction
 from mcpscan.tree.base import Tree
 
@@ -23,9 +26,10 @@ def extract_configs(tree: Tree) -> Extraction:
 
 def extract_embedded(tree: Tree, path: str, text: str, first_line: int) -> Extraction:
     """A JSON or YAML document that code holds in a string. Other text yields nothing."""
-    from mcpscan.extract.configs.files import read_string
     from mcpscan.extract.configs.linking import link
+    from mcpscan.extract.configs.written import read_text
 
     extraction = Extraction()
-    link(tree, read_string(path, text, first_line), extraction)
+    with suppress(Unreadable):
+        link(tree, read_text(text, path, first_line), extraction)
     return extraction

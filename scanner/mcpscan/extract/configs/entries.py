@@ -7,15 +7,15 @@ from typing import Any
 
 from mcpscan.extract.configs.variables import Variables
 from mcpscan.extract.entry import describe, is_url, select_plain
+from mcpscan.extract.shapes import looks_like_program
 from mcpscan.identity.launch import Launch
-from mcpscan.model.text import fill_holes, has_hole, hole
+from mcpscan.identity.sighting import each_server
+from mcpscan.model.text import has_hole, hole
 from mcpscan.rulebook.dialects import ServerRule
 from mcpscan.rulebook.fields import Selector, transport_spelt
-from mcpscan.rulebook.hosts import shared_data
 
 # The hosts' own YAML parsers may take these for booleans, though ours does not.
 _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_PROGRAM = re.compile(r"[a-z0-9_.~/\\-]|[A-Z]:[\\/]|\S+\.exe\b")
 
 
 def read_entry(
@@ -33,10 +33,13 @@ def read_entry(
     launch.name = key or launch.name
     launch.env = _references(entry, rule.selectors("env_references")) | dict(launch.env)
     launch.headers = _references(entry, rule.selectors("header_references")) | dict(launch.headers)
-    behind = list(_behind_gateway(launch))
-    if rule.gateway and not behind:
+    if not rule.gateway:
+        return each_server(launch)
+    # Compose splits a command that is one string, and people put a flag and its value in one item.
+    behind = each_server(replace(launch, args=" ".join(launch.args).split(), transport=None))
+    if behind[0].connector is None:
         return [Launch(name=launch.name, unknown="a gateway whose servers are chosen elsewhere")]
-    return behind or [launch]
+    return behind
 
 
 def read_additions(entry: Mapping[str, Any], key: str, rule: ServerRule) -> Launch:
@@ -82,7 +85,7 @@ def _is_plausible(
         return command is None and transport_spelt(values.get("transport_from", "")) is not None
     if command is None or isinstance(values.get("args"), list):
         return True
-    return _PROGRAM.match(fill_holes(command, "x")) is not None
+    return looks_like_program(command)
 
 
 def _selected(entry: Mapping[str, Any], selectors: tuple[Selector, ...]) -> Iterator[Any]:
@@ -102,30 +105,3 @@ def _references(entry: Mapping[str, Any], selectors: tuple[Selector, ...]) -> di
         elif isinstance(value, str):
             variables[value] = value
     return {name: hole("an environment variable") for name in variables}
-
-
-def _behind_gateway(launch: Launch) -> Iterator[Launch]:
-    words = " ".join([launch.command or "", *launch.args]).split()
-    for gateway in shared_data("gateways"):
-        if words[: len(gateway["command"])] != gateway["command"]:
-            continue
-        tools = _listed(words, gateway["tools_flag"])
-        for name in _listed(words, gateway["servers_flag"]):
-            # A tool is written `tool`, or `server:tool`.
-            own = [tool.removeprefix(f"{name}:") for tool in tools]
-            own = [tool for tool in own if ":" not in tool]
-            yield Launch(
-                name=name,
-                connector=name,
-                enabled=launch.enabled,
-                approval=launch.approval,
-                approved_tools=launch.approved_tools,
-                allowed_tools=own if tools and "*" not in own else launch.allowed_tools,
-            )
-
-
-def _listed(words: list[str], flag: str) -> list[str]:
-    values = [word.removeprefix(f"{flag}=") for word in words if word.startswith(f"{flag}=")]
-    values += [words[at + 1] for at, word in enumerate(words[:-1]) if word == flag]
-    names = (name.strip("'\"") for value in values for name in value.split(","))
-    return list(dict.fromkeys(filter(None, names)))

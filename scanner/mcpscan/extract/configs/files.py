@@ -8,7 +8,6 @@ from mcpscan.documents import (
     MAX_BYTES,
     front_matter,
     parse_documents,
-    parse_text,
     syntax_of,
     without_example_suffix,
 )
@@ -20,7 +19,6 @@ from mcpscan.extract.configs.reading import read_documents
 from mcpscan.model.diagnostics import Diagnostic, Unreadable
 from mcpscan.model.extraction import Extraction
 from mcpscan.model.records import Place
-from mcpscan.model.text import fill_holes
 from mcpscan.rulebook.dialects import Dialect
 from mcpscan.rulebook.globs import folder_before
 from mcpscan.rulebook.hosts import dialects, known_dialect
@@ -45,19 +43,6 @@ def read_files(tree: Tree, paths: Iterable[str], extraction: Extraction) -> list
     return [config for configs in files.configs.values() for config in configs]
 
 
-def read_string(path: str, text: str, first_line: int) -> list[Config]:
-    text = fill_holes(text, "${{ ? }}")
-    is_json = text.lstrip().startswith("{")
-    clues = Clues(text.encode("utf-8", "replace"))
-    sniffed = _sniffed(path + (".json" if is_json else ".yaml"))
-    readings = [(d, source._replace(path=path)) for d, source in sniffed if clues.may_match(d)]
-    try:
-        documents = parse_text(text, "json" if is_json else "yaml", first_line) if readings else []
-    except Unreadable:
-        return []
-    return read_documents(documents, readings)
-
-
 class _Files:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
@@ -70,7 +55,7 @@ class _Files:
         name = without_example_suffix(path)
         if known is None and (named := known_dialect(name)):
             known = named[0], Source(path, named[1])
-        sniffed = _sniffed(name)
+        sniffed = sniffed_readings(name)
         if known is None and not sniffed:
             return
         try:
@@ -131,7 +116,7 @@ class _Files:
         return paths
 
 
-def _sniffed(path: str) -> list[_Reading]:
+def sniffed_readings(path: str) -> list[_Reading]:
     readings = []
     for dialect, globs in _sniffers(posixpath.splitext(path)[1].lower()):
         for glob in globs:

@@ -1,0 +1,70 @@
+# How a server entry is recognised where no dialect or library says that it is one.
+# Keys and values are compared in lower case, with everything but letters and digits removed.
+
+# The spellings of each field. The first that is present counts.
+fields:
+  name: [name, servername, serverlabel, id, serverid, slug, label, displayname, title]
+  transport_from:
+    [transport, transporttype, transportmode, connectiontype, protocol, servertype, mcptype,
+     mcptransport, type, kind, mode]
+  command: [command, cmd, executable, commandline, fullcommand, mcpcommand, servercommand]
+  args: [args, arguments, commandargs, cmdargs, argv, mcpargs, serverargs]
+  cwd: [cwd, workingdirectory, workingdir, workdir]
+  url:
+    [mcpurl, mcpserverurl, mcpendpoint, serverurl, httpurl, sseurl, streamablehttpurl, wsurl,
+     remoteurl, endpointurl, url, serveruri, uri, sseendpoint, endpoint, baseurl, address,
+     defaulturl]
+  env_names: [env, envs, environment, environmentvariables, envvars]
+  header_names: [headers, httpheaders, customheaders, additionalheaders, requestheaders]
+  secrets:
+    [authorizationtoken, authorization, accesstoken, authtoken, bearertoken, apikey, token,
+     clientsecret]
+  enabled: [enabled, enable, isenabled, active, isactive]
+  disabled: [disabled, isdisabled]
+  allowed_tools:
+    [allowedtools, includetools, includedtools, enabledtools, toolnames, toolfilter, toolallowlist,
+     allowtools, availabletools, tools]
+  auto_approve: [autoapprove, alwaysallow, trust]
+  approval: [requireapproval, requiretoolapproval]
+
+# A row may keep its command or URL one level down, under one of these or under a transport's name.
+wrappers:
+  [server, config, configuration, transport, connection, params, parameters, serverparams,
+   connectionparams, serverconfig, mcpconfig, transportconfig, transportoptions, options, remote,
+   spec, settings, launch, args]
+
+# In a name, a package or a URL, this says MCP.
+says_mcp: '(?i)mcp(?!u)|model[-_ .]?context[-_ .]?protocol'
+# A name that says MCP and has one of these words is for servers to connect to.
+lists_servers: '(?i)servers|clients|connect(?:ions|ors)|presets|catalog|upstreams|remotes|mcps'
+# Transports that little else has. `http` and the like count only under a name that says MCP.
+distinctive_transports:
+  [stdio, sse, streamablehttp, streamable, httpstreamable, httpstream, mcp, mcpserver, mcpstdio,
+   mcpsse, mcphttp]
+# Values of `type` or `kind` for what speaks another protocol, or is a task, hook or link.
+other_types:
+  [openapi, rest, graphql, grpc, a2a, acp, lsp, webhook, shell, process, command, script, node,
+   python, debugpy, npm, git, website, link, page, doc, docs, article, openai, anthropic]
+
+# A row with any of these keys starts, hosts or publishes a server, and does not connect to it.
+serving_keys:
+  # containers and process managers
+  [image, build, ports, containername, volumemounts, dependson, healthcheck, restart, autorestart,
+   replicas, replicacount, script, instances,
+   # an editor's tasks and a build tool's targets
+   request, problemmatcher, executor, cmds,
+   # a server's own settings
+   listen, listenaddr, listenaddress, bind, bindaddress, publicurl, mountpath, statelesshttp,
+   # registries' and bundles' manifests
+   registrytype, registryname, entrypoint, commandfunction,
+   # a test's or a probe's request
+   method]
+# Nothing below one of these keys is an entry.
+serving_containers:
+  [containers, initcontainers, scripts, tasks, hooks, lsp, lspservers, languageservers, packages,
+   repository, dependencies, devdependencies, livenessprobe, readinessprobe, startupprobe,
+   healthcheck, ingress]
+# A URL on one of these hosts is a page about a server.
+page_hosts:
+  [github.com, gitlab.com, raw.githubusercontent.com, npmjs.com, pypi.org, hub.docker.com,
+   modelcontextprotocol.io, youtube.com, medium.com]

@@ -1,0 +1,50 @@
+"""What tells a server entry from other data, from rules/shapes.yaml."""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from mcpscan.rulebook.data import load_builtin
+from mcpscan.rulebook.fields import Fields, fields_from
+
+_PUNCTUATION = re.compile("[^a-z0-9]")
+
+
+class Shapes(NamedTuple):
+    fields: Fields
+    command_keys: frozenset[str]
+    url_keys: frozenset[str]
+    transport_keys: tuple[str, ...]
+    wrappers: frozenset[str]
+    says_mcp: re.Pattern[str]
+    lists_servers: re.Pattern[str]
+    distinctive_transports: frozenset[str]
+    other_types: frozenset[str]
+    serving_keys: frozenset[str]
+    serving_containers: frozenset[str]
+    page_hosts: frozenset[str]
+
+
+@cache
+def shapes() -> Shapes:
+    data = load_builtin("shapes.yaml")
+    return Shapes(
+        fields_from(data["fields"]),
+        frozenset(data["fields"]["command"]),
+        frozenset(data["fields"]["url"]),
+        tuple(data["fields"]["transport_from"]),
+        frozenset(data["wrappers"]),
+        re.compile(data["says_mcp"]),
+        re.compile(data["lists_servers"]),
+        frozenset(data["distinctive_transports"]),
+        frozenset(data["other_types"]),
+        frozenset(data["serving_keys"]),
+        frozenset(data["serving_containers"]),
+        frozenset(data["page_hosts"]),
+    )
+
+
+@lru_cache(maxsize=4096)
+def folded(key: str) -> str:
+    """`ServerURL`, `server_url` and `server-url` are all `serverurl`."""
+    return _PUNCTUATION.sub("", key.lower())
