@@ -7,12 +7,23 @@ from collections.abc import Iterator
 _MANIFESTS = frozenset(
     {"package.json", "pyproject.toml", "Pipfile", "setup.cfg", "setup.py", "go.mod"}
 )
-_TEST_PATH = re.compile(
-    r"(?:^|/)(?:tests?|__tests__|__mocks__|(?:__)?fixtures(?:__)?|testdata|e2e"
-    r"|(?:unit|integration|e2e)[-_]tests?)/"
-    r"|(?:^|/)(?:test_[^/]*|conftest)\.py$"
+_TEST_FILE = re.compile(
+    r"(?:^|/)(?:test_[^/]*|tests|conftest)\.py$"
     r"|_test\.(?:py|go)$"
     r"|\.(?:test|spec|test-d)\.[cm]?[jt]sx?$"
+)
+_TEST_FOLDER = re.compile(
+    r"(?:^|/)(?:tests?|__tests__|__mocks__|(?:__)?fixtures(?:__)?|testdata|e2e"
+    r"|(?:unit|integration|e2e)[-_]tests?"
+    # Gradle's other source sets, and .NET's test projects.
+    r"|src/(?:[a-z]+Test|testFixtures)|(?:Unit|Integration)?Tests|[^/]+\.(?:\w*Tests|Test))/"
+)
+# Below these folders, a name is part of a URL or of a Java package, and says nothing of tests.
+_SERVED_BY_PATH = re.compile(
+    r"(?:^|/)(?:app/(?:[^/]+/)*(?:route|page|layout)"
+    r"|routes/(?:[^/]+/)*(?:\+[\w.]+|route)"
+    r"|(?:pages/api|server/(?:api|routes))/(?:(?!__)[^/]+/)*[^/]+)\.[cm]?[jt]sx?$"
+    r"|(?:^|/)src/main/(?:java|kotlin|resources)/"
 )
 
 
@@ -23,7 +34,13 @@ def is_manifest(path: str) -> bool:
 
 
 def is_test(path: str) -> bool:
-    return _TEST_PATH.search(path) is not None
+    if _TEST_FILE.search(path):
+        return True
+    folder = _TEST_FOLDER.search(path)
+    if folder is None:
+        return False
+    served = _SERVED_BY_PATH.search(path)
+    return served is None or folder.start() < served.start()
 
 
 def folders_above(path: str) -> Iterator[str]:
