@@ -23,7 +23,9 @@ inputs:
     description: Whether to keep a comment on the pull request. Needs write access to pull-requests.
     default: "true"
   upload-sarif:
-    description: Whether to upload to code scanning. Needs write access to security-events.
+    description: >-
+      Whether to upload to code scanning. Needs write access to security-events, and in a private
+      repository read access to actions.
     default: "false"
   token:
     description: The token that fetches the base, comments and uploads.
@@ -49,12 +51,14 @@ outputs:
     description: The path of the JSON report.
     value: ${{ steps.gate.outputs.report }}
   sarif:
-    description: The path of the SARIF file.
+    description: The path of the SARIF file. It leaves out suppressed findings.
     value: ${{ steps.gate.outputs.sarif }}
 
 runs:
   using: composite
   steps:
+    # The job's own Python stays on PATH. Without that update, the steps below must tell this one
+    # where its shared library is: it finds it unaided only in /opt/hostedtoolcache.
     - name: Find Python
       id: python
       uses: actions/setup-python@ece7cb06caefa5fff74198d8649806c4678c61a1 # v6.3.0
@@ -71,6 +75,7 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
         SOURCE: ${{ github.action_path }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         home="$(mktemp -d "$RUNNER_TEMP/mcpscan-XXXXXX")"
         "$PYTHON" -I -m venv "$home"
         python="$home/bin/python"
@@ -83,6 +88,7 @@ runs:
       id: gate
       shell: bash
       env:
+        BASE_PYTHON: ${{ steps.python.outputs.python-path }}
         PYTHON: ${{ steps.install.outputs.python }}
         MCPSCAN_PATH: ${{ inputs.path }}
         MCPSCAN_BASE: ${{ inputs.base }}
@@ -92,6 +98,7 @@ runs:
         MCPSCAN_UPLOAD_SARIF: ${{ inputs.upload-sarif }}
         MCPSCAN_GITHUB_TOKEN: ${{ inputs.token }}
       run: |
+        export LD_LIBRARY_PATH="${BASE_PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$PYTHON" -I -m mcpscan.action
 
     - name: Upload SARIF

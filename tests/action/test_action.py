@@ -2,6 +2,8 @@ import json
 import os
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -117,6 +119,66 @@ def test_it_gates_when_it_cannot_comment_and_says_so(pull, status, cause):
     assert (run.code, pull.api.comments) == (1, [])
     assert re.search(f"^::warning .*Could not comment.*{cause}", run.log, re.MULTILINE)
     assert "Could not comment" in run.summary
+
+
+def test_suppressed_findings_are_not_uploaded(pull):
+    base = {"mcpscan.toml": '[[suppress]]\nrule = "new-connection"\nreason = "Reviewed"\n'}
+    run = pull.open(ADDS_A_SERVER, base=base).run(upload_sarif="true")
+    results = json.loads(Path(run.upload["sarif_file"]).read_text())["runs"][0]["results"]
+    assert {result["ruleId"] for result in results} == {"remote-server", "unrestricted-tools"}
+    assert {key for result in results for key in result["partialFingerprints"]} == {"mcpscan/v1"}
+    assert "new-connection" in Path(run.outputs["report"]).read_text()
+
+
+def test_the_first_ten_warnings_tell_of_the_comment_unread_files_and_findings(pull):
+    many = servers(**{f"s{n}": f"https://host{n}.example.com/mcp" for n in range(12)})
+    broken = {f"{n}/.mcp.json": '{"mcpServers": {' for n in range(12)}
+    pull.api.refusal = 403
+    log = pull.open({".mcp.json": many}, base=broken).run().log
+    shown = "\n".join(re.findall("^::warning .*", log, re.MULTILINE)[:10])
+    assert [shown.count(w) for w in ("Could not comment", "Not read", "new-connection")] == [
+        1,
+        5,
+        4,
+    ]
+    assert "only in this log" in log
+
+
+@pytest.mark.parametrize("name", ["install", "gate"])
+def test_python_is_told_where_its_library_is(tmp_path, name):
+    """As in a container job, where the tool cache is not in /opt/hostedtoolcache."""
+    python = (
+        write(tmp_path, {"bin/python": '#!/bin/sh\necho "$LD_LIBRARY_PATH"; exit 1'}) / "bin/python"
+    )
+    python.chmod(0o755)
+    (step,) = (step for step in ACTION["runs"]["steps"] if step.get("id") == name)
+    variables = {key: str(python) for key, value in step["env"].items() if "python" in value}
+    variables |= {"PATH": os.defpath, "RUNNER_TEMP": str(tmp_path), "LD_LIBRARY_PATH": "/own"}
+    done = subprocess.run(["bash", "-ec", step["run"]], env=variables, capture_output=True)
+    assert done.stdout.decode() == f"{tmp_path}/lib:/own\n"
+
+
+@pytest.mark.parametrize(("change", "code"), [({"README.md": "text"}, 0), (ADDS_A_SERVER, 1)])
+@pytest.mark.parametrize("checkout", ["merge", "change"])
+def test_the_gitlab_recipe_judges_only_the_requests_own_change(
+    pull, tmp_path, checkout, change, code
+):
+    recipes = re.findall("```yaml\n(.*?)```", (PROJECT / "docs/ci.md").read_text(), re.DOTALL)
+    (job,) = (yaml.safe_load(text)["mcpscan"] for text in recipes if text.startswith("mcpscan:"))
+    pull.open(change)
+    remote = Repository(tmp_path / "github" / REPOSITORY)
+    remote.git("switch", checkout)
+    variables = {
+        "PATH": f"{Path(sys.executable).parent}:{os.defpath}",
+        "CI_MERGE_REQUEST_DIFF_BASE_SHA": pull.event["pull_request"]["base"]["sha"],
+        "CI_MERGE_REQUEST_TARGET_BRANCH_SHA": remote.git("rev-parse", "main")
+        * (checkout == "merge"),
+    }
+    script = "\n".join(line for line in job["script"] if not line.startswith("pip "))
+    done = subprocess.run(
+        ["sh", "-ec", script], cwd=remote.root, env=variables, capture_output=True
+    )
+    assert done.returncode == code, done.stderr
 
 
 def test_inputs_stay_text_and_sarif_is_uploaded_after_a_failure(pull):

@@ -49,8 +49,11 @@ class _Api(BaseHTTPRequestHandler):
         return 404, {}
 
     def do_GET(self):
-        status, reply = self.answer()
+        limits = self.server.rate_limits
+        status, reply, headers = limits.pop() if limits else (*self.answer(), {})
         self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(json.dumps(reply).encode())
 
@@ -64,6 +67,8 @@ class _Server(HTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Api)
         self.comments, self.refusal, self.author = [], None, BOT
+        # Each is the status, body and headers of one answer, given before any other.
+        self.rate_limits = []
 
     def add(self, body, user):
         self.comments.append({"id": len(self.comments), "body": body, "user": user})

@@ -3,17 +3,28 @@
 import http.client
 import itertools
 import json
+import time
 import urllib.error
 import urllib.request
+from contextlib import suppress
 from typing import Any
 
 MAX_COMMENT = 65_536
 _PAGE_SIZE = 100
 _TIME_LIMIT = 30
+_ATTEMPTS = 3
+# In seconds. It is also what GitHub asks for when its answer names no time.
+_LONGEST_WAIT = 60
 
 
 class CommentError(Exception):
     pass
+
+
+class _RateLimited(CommentError):
+    def __init__(self, wait: float) -> None:
+        super().__init__("GitHub's rate limit was reached")
+        self.wait = wait
 
 
 class Comments:
@@ -48,10 +59,22 @@ class Comments:
             return True
         try:
             return bool(author.get("login") == self._call("GET", "/user")["login"])
+        except _RateLimited:
+            raise
         except CommentError:  # a workflow's own token is no user
             return False
 
     def _call(self, method: str, path: str, body: str | None = None) -> Any:
+        for _ in range(_ATTEMPTS - 1):
+            try:
+                return self._call_once(method, path, body)
+            except _RateLimited as limited:
+                if limited.wait > _LONGEST_WAIT:
+                    raise
+                time.sleep(limited.wait)
+        return self._call_once(method, path, body)
+
+    def _call_once(self, method: str, path: str, body: str | None) -> Any:
         request = urllib.request.Request(
             self._api + path,
             data=None if body is None else json.dumps({"body": body}).encode(),
@@ -63,11 +86,29 @@ class Comments:
             with urllib.request.urlopen(request, timeout=_TIME_LIMIT) as response:
                 return json.load(response)
         except urllib.error.HTTPError as error:
-            error.close()
-            if error.code in (401, 403, 404):
-                raise CommentError(
-                    "the token may not write to pull requests, as on one from a fork"
-                ) from None
-            raise CommentError(f"GitHub answered with status {error.code}") from None
+            with error:
+                raise _refusal(error) from None
         except (OSError, ValueError, http.client.HTTPException):
             raise CommentError("GitHub gave no usable answer") from None
+
+
+def _refusal(error: urllib.error.HTTPError) -> CommentError:
+    if error.code in (403, 429) and (wait := _rate_limit_wait(error)) is not None:
+        return _RateLimited(wait)
+    if error.code in (401, 403, 404):
+        return CommentError("the token may not write to pull requests, as on one from a fork")
+    return CommentError(f"GitHub answered with status {error.code}")
+
+
+def _rate_limit_wait(error: urllib.error.HTTPError) -> float | None:
+    """Seconds until the next try. None for a 403 that is about permissions."""
+    retry_after = error.headers.get("Retry-After", "")
+    reset = error.headers.get("X-RateLimit-Reset", "")
+    if retry_after.isdecimal():
+        return int(retry_after)
+    if error.headers.get("X-RateLimit-Remaining") == "0" and reset.isdecimal():
+        return max(int(reset) - time.time(), 0)
+    with suppress(OSError, http.client.HTTPException):
+        if error.code == 429 or b"rate limit" in error.read().lower():
+            return _LONGEST_WAIT
+    return None

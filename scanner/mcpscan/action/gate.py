@@ -17,7 +17,7 @@ from mcpscan.cli.scan import workspace_prefix
 from mcpscan.cli.streams import write
 from mcpscan.model.diagnostics import UNREAD_CODES
 from mcpscan.model.errors import McpscanError
-from mcpscan.model.findings import SEVERITIES, Changes, at_least
+from mcpscan.model.findings import SEVERITIES, Changes
 from mcpscan.render.formats import render
 from mcpscan.render.markdown import markdown_within
 from mcpscan.render.text import View, count, visible
@@ -61,16 +61,16 @@ def _gate() -> int:
     chosen = None if threshold == _NEVER else checked_severity(threshold, "fail-on")
     blocking = len(blocking_findings(report, replace(settings, fail_on=chosen)))
 
-    view = View(workspace_prefix=workspace_prefix(str(root)))
-    if chosen and not at_least(chosen, view.list_from):
-        view = view._replace(list_from=chosen)
-    write(sys.stdout, render(report, "github", view))
+    view = View(workspace_prefix=workspace_prefix(str(root))).listing(chosen)
     _append("GITHUB_OUTPUT", _outputs(report, view, blocking))
     _append("GITHUB_STEP_SUMMARY", markdown_within(report, _MAX_SUMMARY, view))
+    # GitHub shows only a step's first annotations, so those about the run come before the rest.
     if commenting and "pull_request" in event:
         _comment(report, view, event)
     if blocking:
         _annotate("error", f"{count(blocking, 'finding')} failed the gate at {threshold}.")
+    write(sys.stdout, render(report, "github", view))
+    if blocking:
         return GATE_FAILED
     if chosen and settings.strict and any(d.code in UNREAD_CODES for d in report.diagnostics):
         _annotate("error", "The settings say strict, and a file could not be read in full.")
@@ -93,8 +93,10 @@ def _switch(name: str) -> bool:
 def _outputs(report: Report, view: View, blocking: int) -> str:
     folder = Path(tempfile.mkdtemp(prefix="mcpscan-", dir=os.environ["RUNNER_TEMP"]))
     files = {"json": folder / "mcpscan.json", "sarif": folder / "mcpscan.sarif"}
-    for name, file in files.items():
-        file.write_bytes(render(report, name, view))
+    files["json"].write_bytes(render(report, "json", view))
+    # Code scanning ignores SARIF's suppressions, and would open an alert for each.
+    unsuppressed = tuple(finding for finding in report.findings if finding.suppressed is None)
+    files["sarif"].write_bytes(render(replace(report, findings=unsuppressed), "sarif", view))
     changes = report.changes or Changes()
     outputs = {
         "findings": sum(finding.counts for finding in report.findings),

@@ -1,5 +1,7 @@
 """GitHub Actions annotations."""
 
+from collections import Counter
+
 from mcpscan.model.diagnostics import UNREAD_CODES
 from mcpscan.model.findings import Finding
 from mcpscan.render import summary
@@ -7,10 +9,11 @@ from mcpscan.render.text import View, visible
 from mcpscan.report.report import Report
 
 _LEVELS = {"critical": "error", "high": "error", "medium": "warning"}
+_SHOWN_PER_LEVEL = 10
 
 
 def render_github(report: Report, view: View) -> str:
-    lines = [
+    findings = [
         _annotation(
             _LEVELS.get(finding.severity, "notice"),
             view.workspace_prefix + finding.path,
@@ -20,13 +23,21 @@ def render_github(report: Report, view: View) -> str:
         )
         for finding in summary.listed_findings(report, view)
     ]
-    lines += [
+    unread = [
         _annotation(
             "warning", view.workspace_prefix + item.path, item.line, "Not read", [item.message]
         )
         for item in report.diagnostics
         if item.code in UNREAD_CODES
     ]
+    # Unread files and findings share the warnings that are shown, so neither hides the other.
+    lines = [*unread[: _SHOWN_PER_LEVEL // 2], *findings, *unread[_SHOWN_PER_LEVEL // 2 :]]
+    per_level = Counter(line.partition(" ")[0] for line in lines)
+    if hidden := sum(max(number - _SHOWN_PER_LEVEL, 0) for number in per_level.values()):
+        lines.append(
+            f"mcpscan: GitHub shows {_SHOWN_PER_LEVEL} annotations of each level, so"
+            f" {hidden:,} of these are only in this log."
+        )
     lines.append(f"mcpscan: {summary.totals(report)} {summary.finding_totals(report)}".rstrip())
     return "\n".join(lines) + "\n"
 

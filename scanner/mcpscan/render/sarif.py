@@ -73,8 +73,8 @@ def _result(finding: Finding, rule_index: int, prefix: str) -> Json:
         "level": _LEVELS[finding.severity],
         "message": _message(finding.message),
         "locations": [_location(prefix + finding.path, finding.line)],
-        # GitHub tracks an alert by this key alone, and would otherwise hash the line's text.
-        "partialFingerprints": {"primaryLocationLineHash": finding.id, "mcpscan/v1": finding.id},
+        # GitHub's uploader adds primaryLocationLineHash, and warns of any value but its own.
+        "partialFingerprints": {"mcpscan/v1": finding.id},
         "properties": {"severity": finding.severity},
     }
     if written := finding.explanation:
