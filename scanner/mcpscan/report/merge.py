@@ -17,6 +17,7 @@ from mcpscan.model.records import (
     Server,
 )
 from mcpscan.report.connections import PROGRAM, Connection, connections_of
+from mcpscan.report.joining import joined, unknown_tools
 from mcpscan.report.ordering import evidence_order, in_order
 from mcpscan.report.reach import delegates_by_agent, reachable
 from mcpscan.report.report import Report
@@ -42,7 +43,8 @@ def merge(extractions: Sequence[Extraction], min_confidence: float = 0) -> Repor
         if delegation.agent in agents and delegation.to in agents
     }
     connected = _connected(edges, delegations)
-    return in_order(
+    definitions = (found for extraction in extractions for found in extraction.definitions)
+    report = joined(
         Report(
             agents=tuple(a for a in agents.values() if a.id in connected or a.kind == "host"),
             servers=tuple(_servers(connections)),
@@ -51,8 +53,10 @@ def merge(extractions: Sequence[Extraction], min_confidence: float = 0) -> Repor
             sdks=tuple({sdk for extraction in extractions for sdk in extraction.sdks}),
             diagnostics=tuple({d for extraction in extractions for d in extraction.diagnostics}),
             file_flaws=tuple(flaw for found in extractions for flaw in found.file_flaws),
+            definitions=tuple(sorted(definitions, key=lambda definition: definition.id)),
         )
     )
+    return in_order(replace(report, diagnostics=(*report.diagnostics, *set(unknown_tools(report)))))
 
 
 def _sighting_order(sighting: Sighting) -> tuple[object, ...]:
@@ -121,7 +125,9 @@ def _one_of_each(agents: Iterable[Agent]) -> dict[str, Agent]:
     for agent in sorted(
         set(agents), key=lambda a: (a.permission_mode is None, a.test, a.path, a.line, repr(a))
     ):
-        chosen.setdefault(agent.id, agent)
+        first = chosen.setdefault(agent.id, agent)
+        capabilities = tuple(sorted({*first.capabilities, *agent.capabilities}))
+        chosen[agent.id] = replace(first, capabilities=capabilities)
     return chosen
 
 
