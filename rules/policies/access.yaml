@@ -94,7 +94,8 @@
          && reach.capabilities.exists(sink,
               sink != source
               && (sink in ["fetch", "github", "gitlab", "apify", "tavily", "exa"]
-                  || reach.capabilities[sink].exists(c, c in ["browser", "messaging", "shell"]))))
+                  || "messaging" in reach.capabilities[sink]
+                  || reach.steered[sink].exists(c, c in ["browser", "network", "shell"]))))
   message: >
     {agent.name} can reach private data, untrusted content and a way to send data out, through
     {reach.capabilities}.

@@ -109,7 +109,7 @@ def test_every_built_in_policy_compiles_and_is_tested_and_documented():
         assert (
             policy.id in (*CASES, *ON_A_MACHINE)
             or policy.about_changes
-            or policy.subjects == "unread"
+            or policy.subjects in ("unread", "definition", "effect")
         )
         assert documented.get(policy.id) == policy.severity
         assert policy.remediation

@@ -37,6 +37,9 @@ FIELDS: dict[str, Kind] = {
     "mcp.tools_restricted": "bool",
     "mcp.approval": "string",
     "mcp.capabilities": "list",
+    "mcp.defined": "bool",
+    "mcp.tools": "list",
+    "mcp.steered": "list",
     "mcp.known": "bool",
     "mcp.archived": "bool",
     "mcp.successor": "string",
@@ -45,6 +48,7 @@ FIELDS: dict[str, Kind] = {
     "agent.kind": "string",
     "agent.framework": "string",
     "agent.permission_mode": "string",
+    "agent.capabilities": "list",
     "agent.model": "string",
     "agent.api_key_env_name": "string",
     "edge.confidence": "number",
@@ -58,6 +62,21 @@ FIELDS: dict[str, Kind] = {
     "change.approval_loosened": "bool",
     "reach.identities": "list",
     "reach.capabilities": "map of lists",
+    "reach.steered": "map of lists",
+    "reach.can": "list",
+    "reach.unclassified": "list",
+    "definition.name": "string",
+    "definition.open": "bool",
+    "definition.closed": "bool",
+    "definition.transports": "list",
+    "definition.tools": "list",
+    "definition.effects": "map of lists",
+    "definition.capabilities": "list",
+    "definition.steered": "list",
+    "definition.followed": "bool",
+    "effect.kind": "string",
+    "effect.steered": "bool",
+    "effect.tools": "list",
     "sdk.identity": "string",
     "sdk.version": "string",
     "sdk.advisories": "list",
@@ -69,7 +88,7 @@ FIELDS: dict[str, Kind] = {
 
 # A policy that reads one of these groups is asked about that sort of subject and no other. The
 # rest are asked about tools, so that `mcp.transport != "stdio"` never fires on a library.
-OWN_SUBJECTS = ("reach", "sdk", "unread", "file")
+OWN_SUBJECTS = ("reach", "sdk", "unread", "file", "definition", "effect")
 TOOLS = "tools"
 
 _ZEROS: dict[Kind, Hashable] = {"string": "", "bool": False, "number": 0.0}

@@ -46,6 +46,9 @@ class Policy:
 
         groups = {name.partition(".")[0] for name in (*self._condition.fields, *shown, self._each)}
         own = groups.intersection(OWN_SUBJECTS)
+        if "effect" in own:
+            # An effect comes with the facts of its definition.
+            own.discard("definition")
         if len(own) > 1 or (own and "mcp" in groups):
             raise self.error("expression", f"read only one of mcp, {', '.join(OWN_SUBJECTS)}")
         self.subjects = own.pop() if own else TOOLS

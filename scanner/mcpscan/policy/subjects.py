@@ -1,19 +1,19 @@
 """Presents a report to policies, one subject at a time."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from mcpscan.model.flaws import FileFlaw
 from mcpscan.model.records import Agent, Place, Server
 from mcpscan.policy.approval import Approvals
+from mcpscan.policy.capabilities import definition_facts, effect_facts, reach_facts, use_facts
 from mcpscan.policy.environment import ABSENT, TOOLS, Facts
 from mcpscan.policy.facts import advisories, server_facts
+from mcpscan.report.abilities import abilities_of
 from mcpscan.report.diff import Diff
 from mcpscan.report.pairing import host_of
-from mcpscan.report.reach import delegates_by_agent, reachable
 from mcpscan.report.report import Report
-from mcpscan.report.shipped import is_test_edge, only_in_tests, telling_evidence, without_echoes
+from mcpscan.report.shipped import is_test_edge, only_in_tests, without_echoes
 from mcpscan.tree.layout import is_test
 
 _IN_A_SCAN = {**ABSENT, "aitool.scope": "project"}
@@ -35,6 +35,7 @@ def subjects_of(report: Report, approvals: Approvals, diff: Diff | None) -> Iter
     yield from _servers(report, approvals, diff)
     yield from _hosts(report, approvals, diff)
     yield from _reaches(report, diff)
+    yield from _definitions(report)
     yield from _libraries(report)
     for flaw in report.file_flaws:
         yield flaw_subject(flaw, {**_IN_A_SCAN, "aitool.test": is_test(flaw.path)})
@@ -65,6 +66,7 @@ def _agent_facts(agent: Agent) -> Facts:
         "agent.kind": agent.kind,
         "agent.framework": agent.framework or "",
         "agent.permission_mode": agent.permission_mode or "",
+        "agent.capabilities": agent.capabilities,
     }
 
 
@@ -79,6 +81,7 @@ def _agent_anchor(agent: Agent, diff: Diff | None) -> Hashable:
 def _servers(report: Report, approvals: Approvals, diff: Diff | None) -> Iterator[Subject]:
     agents = {agent.id: agent for agent in report.agents}
     servers = {server.id: server for server in report.servers}
+    definitions = {definition.id: definition for definition in report.definitions}
     for edge in report.edges:
         agent, server, name = agents[edge.agent], servers[edge.server], (edge.agent, edge.server)
         shared = {
@@ -92,6 +95,7 @@ def _servers(report: Report, approvals: Approvals, diff: Diff | None) -> Iterato
         anchor = diff.pairing.edges.get(name) if diff else name
         for evidence in without_echoes(edge):
             facts = {**shared, **server_facts(server, evidence, approvals)}
+            facts |= use_facts(server, definitions, evidence)
             facts["aitool.test"] = only_in_tests(agent, evidence)
             for mark in diff.marks.get((name, evidence), ()) if diff else ():
                 facts[f"change.{mark}"] = True
@@ -113,32 +117,21 @@ def _hosts(report: Report, approvals: Approvals, diff: Diff | None) -> Iterator[
 
 
 def _reaches(report: Report, diff: Diff | None) -> Iterator[Subject]:
-    agents = {agent.id: agent for agent in report.agents}
-    servers = {server.id: server for server in report.servers}
-    own: dict[str, list[tuple[Server, Place]]] = defaultdict(list)
-    for edge in report.edges:
-        agent = agents[edge.agent]
-        uses = [
-            item
-            for item in telling_evidence(agent, edge)
-            if item.enabled is not False and item.allowed_tools != ()
-        ]
-        if uses and (agent.test or not is_test_edge(agent, edge)):
-            own[agent.id].append((servers[edge.server], Place(uses[0].path, uses[0].line)))
-    delegates = delegates_by_agent(report.delegations)
+    abilities = abilities_of(report)
     for agent in report.agents:
-        reached = [pair for other in reachable([agent.id], delegates) for pair in own[other]]
-        able = {server.name: (server, place) for server, place in reached if server.capabilities}
-        facts = {
-            **_agent_facts(agent),
-            "reach.identities": tuple(sorted({server.identity for server, _ in reached})),
-            "reach.capabilities": tuple(
-                (name, able[name][0].capabilities) for name in sorted(able)
-            ),
-        }
-        related = tuple(sorted({place for _, place in able.values()}))
-        place = Place(agent.path, agent.line)
-        yield Subject("reach", facts, place, _agent_anchor(agent, diff), agent, None, related)
+        facts = {**_agent_facts(agent), **reach_facts(abilities[agent.id])}
+        related = {route.place for route in abilities[agent.id].routes if route.capabilities}
+        place, anchor = Place(agent.path, agent.line), _agent_anchor(agent, diff)
+        yield Subject("reach", facts, place, anchor, agent, None, tuple(sorted(related)))
+
+
+def _definitions(report: Report) -> Iterator[Subject]:
+    for definition in report.definitions:
+        shared = {**_IN_A_SCAN, **definition_facts(definition)}
+        place, anchor = Place(definition.path, definition.line), shared["definition.name"]
+        yield Subject("definition", shared, place, anchor)
+        for facts, (first, *others) in effect_facts(definition):
+            yield Subject("effect", {**shared, **facts}, first, anchor, related=(place, *others))
 
 
 def _libraries(report: Report) -> Iterator[Subject]:

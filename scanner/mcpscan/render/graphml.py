@@ -14,6 +14,7 @@ def render_graphml(report: Report, view: View) -> str:
     source = report.graph()
     graph: networkx.DiGraph[str] = networkx.DiGraph()
     for node, data in source.nodes(data=True):
+        data.pop("routes", None)
         graph.add_node(visible(node), **_scalars({"label": data["name"], **data}))
     for tail, head, data in source.edges(data=True):
         evidence = data.pop("evidence", [])

@@ -83,6 +83,7 @@ def _judged(report: Report, settings: Settings, difference: "Diff | None") -> Re
         report = replace(report, changes=difference.changes)
     has_subjects = (
         report.agents
+        or report.definitions
         or report.file_flaws
         or any(sdk.version for sdk in report.sdks)
         or (difference and difference.newly_unread)
