@@ -24,7 +24,10 @@
 #             env          NAME or NAME=value
 #             header       Name: value
 #             header_pair  a name, then a value
-# other_flags: value   An unlisted long flag takes a value. By default it takes none.
+# other_flags          What an unlisted flag takes. By default, nothing.
+#             value        a long one takes a value
+#             unknown      it may take a value, so the server is `dynamic` if that would change it
+# flags_after_operand  The runner also reads the flags that follow its operand, up to `--`.
 # skip      How many arguments come before the operand.
 # ignore_case          Flags are listed in lower case and match in any.
 
@@ -54,20 +57,33 @@ default_image_prefixes: [docker.io/, index.docker.io/, registry-1.docker.io/]
 
 runners:
   # JavaScript
-  - commands: [npx, pnpx, pnx, bunx, npm exec, npm x, pnpm dlx, yarn dlx, bun x]
+  - commands: [npx, pnpx, pnx, bunx, pnpm dlx, yarn dlx, bun x]
     operand: npm
-    flags:
-      switch: [-y, -q, -s]
+    other_flags: unknown
+    flags: &npx
+      switch: [-y, -q, -s, -d, -f, -g, -b, --yes, --no, --quiet, --silent, --verbose, --force, --bun,
+               --global, --offline, --prefer-offline, --prefer-online, --ignore-scripts, --install,
+               --ignore-existing, --legacy-peer-deps, --strict-peer-deps, --strict-ssl, --audit,
+               --fund, --progress, --color, --update-notifier, --foreground-scripts, --workspaces,
+               --include-workspace-root, --engine-strict, --package-lock, --save, --optional,
+               --production, --shell-mode, --strict-allow-scripts, --dangerously-allow-all-scripts]
       package: [-p, --package]
-      shell: [--call]
-      registry: [--registry, --userconfig]
+      shell: [-c, --call]
+      registry: &npm_registry [--registry, --reg, --regi, --regis, --regist, --registr, --userconfig,
+                               --globalconfig]
       directory: [--prefix, -C, --dir, --cwd]
       value: [--cache, --loglevel, --node-options, --node-arg, -n, --shell, --script-shell, -w,
-              --workspace, --allow-build, --reporter, --before, --tag]
+              --workspace, --allow-build, --reporter, --before, --tag, --user-agent, --omit,
+              --include, --min-release-age, --min-release-age-exclude, --enjoy-by, --proxy,
+              --https-proxy, --noproxy, --ca, --cafile, --cert, --scope, --os, --cpu, --libc,
+              --logs-dir, --logs-max, --maxsockets, --fetch-retries, --fetch-timeout, --allow-git,
+              --allow-remote, --allow-file, --allow-directory, --allow-scripts, --install-strategy]
+  - {commands: [npm exec, npm x], operand: npm, other_flags: unknown, flags: *npx,
+     flags_after_operand: true}
   - commands: [npm]
     flags: &npm
       directory: [--prefix, -C, --dir, --cwd]
-      registry: [--registry, --userconfig]
+      registry: *npm_registry
       package: [--package]
       value: [--loglevel, --cache, --workspace, --filter, -F, --reporter]
   - {commands: [pnpm, yarn], packages: [npm:pnpm], operand: runner, flags: *npm}
@@ -110,7 +126,13 @@ runners:
   - commands: [uv, uv tool]
     packages: [pypi:uv, module:uv]
     flags: &uv
-      switch: [-q, -v, -n, -U]
+      switch: [-q, -v, -n, -U, --quiet, --verbose, --isolated, --offline, --refresh, --reinstall,
+               --upgrade, --frozen, --locked, --active, --exact, --lfs, --native-tls, --system-certs,
+               --preview, --compile-bytecode, --managed-python, --require-build-hashes, --dev,
+               --only-dev, --all-extras, --all-groups, --all-packages, --no-cache, --no-config,
+               --no-progress, --no-index, --no-sources, --no-build, --no-binary, --no-sync,
+               --no-build-isolation, --no-env-file, --no-project, --no-editable, --no-workspace,
+               --no-default-groups, --no-python-downloads, --inexact]
       package: [--from]
       directory: [--directory, --project]
       registry: [--index, --default-index, -i, --index-url, --extra-index-url, -f, --find-links,
@@ -122,18 +144,25 @@ runners:
               --fork-strategy, --exclude-newer, --exclude-newer-package, --reinstall-package,
               --refresh-package, --link-mode, -C, --config-setting, --no-build-package,
               --no-binary-package, --no-build-isolation-package, --cache-dir, --color,
-              --python-preference, --python-platform, --allow-insecure-host, --torch-backend]
-  - {commands: [uvx, uv tool run, uv tool uvx], operand: pypi, flags: *uv}
+              --python-preference, --python-platform, --allow-insecure-host, --torch-backend,
+              --trusted-host, --override, --build-constraint, --no-sources-package, --upgrade-group,
+              --prerelease-package, --config-settings, --config-settings-package,
+              --preview-features]
+  - {commands: [uvx, uv tool run, uv tool uvx], operand: pypi, other_flags: unknown, flags: *uv}
   - commands: [uv run]
     operand: program
+    other_flags: unknown
     flags: {<<: *uv, module: [-m, --module], script: [-s, --script, --gui-script]}
   - {commands: [pipx], packages: [pypi:pipx, module:pipx]}
   - commands: [pipx run]
     operand: pypi
+    other_flags: unknown
     flags:
+      switch: [-q, -v, -e, --quiet, --verbose, --no-cache, --path, --pypackages, --editable, --global,
+               --system-site-packages, --fetch-missing-python]
       package: [--spec]
       registry: [-i, --index-url, --pip-args]
-      value: [--python, --with, --backend]
+      value: [--python, --with, --backend, --cooldown, --fetch-python]
   - commands: [python, pythonw, py, pypy]
     operand: script
     flags:

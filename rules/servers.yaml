@@ -190,7 +190,8 @@ servers:
     tools: [core_list_projects]
   - name: playwright
     identities: [npm:@playwright/mcp, oci:mcp/playwright, oci:mcr.microsoft.com/playwright/mcp]
-    capabilities: [browser, network]
+    # Its default tool browser_run_code_unsafe runs any code in the server's process.
+    capabilities: [browser, network, shell]
     tools: [browser_navigate, browser_snapshot]
   - name: chrome-devtools
     identities: [npm:chrome-devtools-mcp]
@@ -295,7 +296,7 @@ servers:
     capabilities: [payments, network]
     tools: [retrieve_balance]
   - name: paypal
-    identities: [url:https://mcp.paypal.com/sse]
+    identities: ["url:https://mcp.paypal.com/*", npm:@paypal/mcp]
     capabilities: [payments, network]
   - name: supabase
     identities: [npm:@supabase/mcp-server-supabase, url:https://mcp.supabase.com/mcp]

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from mcpscan.identity import operands
-from mcpscan.identity.flags import Flag, read_flag
+from mcpscan.identity.flags import Flag, flag_name, read_flag
 from mcpscan.identity.packages import Target, unknown
 from mcpscan.identity.paths import seal_path
 from mcpscan.identity.shell import ASSIGNMENT, OPERATORS, runner_name, split_script
@@ -17,6 +18,14 @@ _MAX_RUNNERS = 24
 _NAME = re.compile(r"[A-Za-z_][\w@:.-]{0,127}", re.ASCII)
 _CONNECTORS = re.compile(r"[\w.,-]{1,500}")
 _INHERITED = hole("the environment")
+
+
+class Option(NamedTuple):
+    """One of a runner's own flags. With no name, it says only that the runner is used."""
+
+    runner: str
+    name: str
+    value: str
 
 
 class CommandLine:
@@ -36,12 +45,16 @@ class CommandLine:
         # The kinds of package that the runners on the way fetch.
         self.ecosystems: set[str] = set()
         self.bridge: Target | None = None
+        self.options: list[Option] = []
         self._at, self._end = 0, len(self.words)
         self._runners_left = _MAX_RUNNERS
         # Without a shell an operator is one more argument, but `cd x && y` presumes one.
         needs_shell = not self._runs(0, 1)
         found = self._chain() if needs_shell else self._program()
         self.target = found or unknown("", "an empty command")
+        # What the server, or the bridge to it, is given.
+        start = (self.bridge or self.target).rest
+        self.arguments = self.words[start : self._end] if start else []
 
     def _chain(self) -> Target | None:
         """Of commands joined by operators, the server is the last that is not a mere helper."""
@@ -100,7 +113,7 @@ class CommandLine:
     def _take(self, target: Target) -> Target:
         self.shown[self._at] = target.shown
         self._at += 1
-        return target
+        return target._replace(rest=self._at)
 
     def _through(self, runner: Runner | None, itself: Target) -> Target:
         """What `itself` goes on to run, if it is a runner and its arguments say."""
@@ -109,6 +122,7 @@ class CommandLine:
         self._runners_left -= 1
         if self._runners_left < 0:
             return unknown("", f"more than the limit of {_MAX_RUNNERS} nested runners")
+        self.options.append(Option(runner.name, "", "true"))
         target = self._arguments(runner)
         if target is None:
             return itself
@@ -120,7 +134,7 @@ class CommandLine:
     def _arguments(self, runner: Runner) -> Target | None:
         named: Target | None = None
         packages: list[tuple[int, str, str]] = []
-        skipped = 0
+        skipped, start = 0, self._at
         while self._at < self._end:
             word = self.words[self._at]
             flag = None if word == "--" else read_flag(runner, word)
@@ -139,27 +153,59 @@ class CommandLine:
                 if named is None:
                     return None
             elif flag is None:
+                if runner.flags_after_operand and "--" not in self.words[start : self._at]:
+                    self._later_flags(runner, packages)
                 return self._operand(runner, packages)
+            elif flag.role == "unknown" and self._leaves_doubt(flag):
+                return unknown("", f"an unknown flag of {runner.name}, which may take a value")
             elif flag.role == "inline":
                 return None
             elif flag.role == "shell":
                 return self._shell(flag)
             else:
-                index, prefix, value = self._value(flag)
+                index, prefix, value = self._value(runner, flag)
                 if flag.role == "package":
                     packages.append((index, prefix, value))
                 elif flag.role in ("module", "script") and value:
-                    target = operands.read_operand(flag.role, value)
+                    target = operands.read_operand(flag.role, value)._replace(rest=self._at)
                     self.shown[index] = prefix + target.shown
                     return self._through(runners().by_package.get(target.identity), target)
-                elif flag.role != "switch":
+                else:
                     named = self._note(flag.role, index, prefix, value, named)
         if named is None and packages and runner.operand in operands.PACKAGE_KINDS:
             return self._package(runner.operand, packages, "")
         return named
 
-    def _value(self, flag: Flag) -> tuple[int, str, str]:
+    def _leaves_doubt(self, flag: Flag) -> bool:
+        """Whether either of two words may be the operand, as the flag takes a value or none."""
+        following = self.words[self._at + 1 : self._end]
+        if flag.attached is not None or not following or following[0].startswith("-"):
+            return False
+        return any(not word.startswith("-") for word in following[1:])
+
+    def _later_flags(self, runner: Runner, packages: list[tuple[int, str, str]]) -> None:
+        """Reads the flags between the operand and `--`, which are the runner's own too."""
+        operand = self._at
+        self._at += 1
+        while self._at < self._end and self.words[self._at] != "--":
+            flag = read_flag(runner, self.words[self._at])
+            if flag is None or flag.role not in ("package", "registry"):
+                self._at += 1
+            elif flag.role == "package":
+                packages.append(self._value(runner, flag))
+            else:
+                self._note(flag.role, *self._value(runner, flag), None)
+        self._at = operand
+
+    def _value(self, runner: Runner, flag: Flag) -> tuple[int, str, str]:
         """Consumes a flag. Gives its value's index, what precedes it in that word, and itself."""
+        name = flag_name(self.words[self._at], flag)
+        index, prefix, value = self._consume(flag)
+        is_bare = flag.attached is None and flag.role in ("switch", "unknown")
+        self.options.append(Option(runner.name, name, "true" if is_bare else value))
+        return index, prefix, value
+
+    def _consume(self, flag: Flag) -> tuple[int, str, str]:
         index = self._at
         self._at += 1
         if flag.attached is not None:
@@ -168,7 +214,7 @@ class CommandLine:
             return index, flag.known, flag.attached
         if flag.known:
             self.shown[index] = flag.known
-        if flag.role == "switch" or self._at >= self._end:
+        if flag.role in ("switch", "unknown") or self._at >= self._end:
             return index, flag.known, ""
         self._at += 1
         return index + 1, "", self.words[index + 1]
@@ -245,6 +291,7 @@ class CommandLine:
         if any(other.identity != target.identity for other in others):
             return unknown("", "a command that any of several packages may provide")
         runner = runners().by_package.get(target.identity)
+        target = target._replace(rest=self._at)
         return self._through(runner and runners().by_command.get(command, runner), target)
 
     def _shell(self, flag: Flag) -> Target | None:

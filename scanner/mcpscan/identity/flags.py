@@ -27,6 +27,8 @@ def read_flag(runner: Runner, word: str) -> Flag | None:
     if word.startswith("--"):
         if name.endswith(":registry"):
             return Flag("registry", "", attached)
+        if runner.flags.get(name.replace("--no-", "--", 1)) == "switch":
+            return Flag("switch", "", attached)
         return Flag("value" if is_credential_flag(name) else runner.other_flags, "", attached)
     for end, letter in enumerate(word[1:8], 2):
         role = runner.flags.get(f"-{letter}")
@@ -34,7 +36,14 @@ def read_flag(runner: Runner, word: str) -> Flag | None:
             break
         if role != "switch" or end == len(word):
             return Flag(role, word[:end], word[end:] or None)
-    return Flag("value" if is_credential_flag(name) else "switch", "", attached)
+    unlisted = "unknown" if runner.other_flags == "unknown" else "switch"
+    return Flag("value" if is_credential_flag(name) else unlisted, "", attached)
+
+
+def flag_name(word: str, flag: Flag) -> str:
+    """Of letters that are run together, as in `-itv`, the last is the one with a value."""
+    name = (flag.known or word).partition("=")[0]
+    return f"-{name[-1]}" if flag.known and re.fullmatch(r"-\w+", name) else name
 
 
 def is_credential_flag(word: str) -> bool:

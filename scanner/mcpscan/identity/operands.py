@@ -14,7 +14,7 @@ from mcpscan.identity.packages import (
 from mcpscan.identity.paths import seal_path, starts_like_path
 from mcpscan.identity.shell import program_name
 from mcpscan.identity.tokens import HIDDEN, MAX_WORD, has_token, printable
-from mcpscan.identity.urls import server_url, split_url
+from mcpscan.identity.urls import exact_address, server_url, split_url
 from mcpscan.model.text import fill_holes, has_hole
 from mcpscan.rulebook.runners import runners
 
@@ -42,10 +42,11 @@ def read_operand(kind: str, word: str) -> Target:
 
 
 def remote(word: str) -> Target:
-    url = server_url(word)
-    if url:
-        return Target("url", url, shown=url)
-    parts = split_url(word)
+    url, parts = server_url(word), split_url(word)
+    if url and parts:
+        scheme, _, sealed = url.partition("://")
+        exact = exact_address(parts.address, sealed)
+        return Target("url", url, shown=url, exact=exact and f"{scheme}://{exact}")
     return unknown(parts.address if parts else word, "not a URL")
 
 

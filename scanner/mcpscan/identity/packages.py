@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mcpscan.identity.paths import seal_path, starts_like_path
 from mcpscan.identity.tokens import HIDDEN, MAX_WORD, REDACTED, has_token, hide_tokens
-from mcpscan.identity.urls import seal_address, seal_url, seal_url_path, split_url
+from mcpscan.identity.urls import exact_address, seal_address, seal_url, seal_url_path, split_url
 from mcpscan.model.records import DYNAMIC
 from mcpscan.model.text import fill_holes, has_hole, hole_reasons
 from mcpscan.rulebook.runners import runners
@@ -34,6 +34,12 @@ class Target(NamedTuple):
     registry: str | None = None
     # How the word that named it may be shown.
     shown: str = REDACTED
+    # The name with its real host, where the seal hid a part. It may be a secret.
+    exact: str | None = None
+    # The real host of an archive that it comes from. It may be a secret.
+    source: str | None = None
+    # The index of the first word after the one that named it.
+    rest: int = 0
 
     @property
     def identity(self) -> str:
@@ -108,10 +114,11 @@ def go_package(spec: str) -> Target:
 
 
 def _named(kind: str, name: str, separator: str, version: str) -> Target:
-    name, sealed = hide_tokens(name), seal_version(version)
-    if not name.strip(f"{HIDDEN}@/"):
-        return unknown("", "a name that looks like a key")
-    return Target(kind, name, sealed, shown=f"{name}{separator}{sealed}" if sealed else name)
+    shown, sealed = hide_tokens(name), seal_version(version)
+    if not shown.strip(f"{HIDDEN}@/"):
+        return unknown("", "a name that looks like a key")._replace(exact=name)
+    word = f"{shown}{separator}{sealed}" if sealed else shown
+    return Target(kind, shown, sealed, shown=word, exact=None if shown == name else name)
 
 
 def _npm_source(spec: str) -> Target | None:
@@ -127,7 +134,8 @@ def _from_source(kind: str, name: str, source: Target) -> Target:
     if source.kind != DYNAMIC or source.registry is None:
         return source
     named = _named(kind, name, "", "")
-    return named._replace(registry=source.registry, shown=f"{named.shown}@{source.registry}")
+    shown = f"{named.shown}@{source.registry}"
+    return named._replace(registry=source.registry, shown=shown, source=source.exact)
 
 
 def _source(spec: str) -> Target | None:
@@ -154,10 +162,13 @@ def _source(spec: str) -> Target | None:
         return unknown(url.address + path, "no repository address")
     if not is_git:
         archive = seal_url(url)
-        return Target(DYNAMIC, "a package given by URL", None, archive, archive or REDACTED)
+        shown = archive or REDACTED
+        return Target(DYNAMIC, "a package given by URL", None, archive, shown, url.address)
     name = address + seal_url_path(path.rstrip("/").removesuffix(".git"))
     version = seal_version(ref or spec.partition("#")[2].removeprefix("semver:").partition("=")[0])
     if not ref and "=" in spec.partition("#")[2]:
         version = None
     scheme = url.scheme if url.scheme.startswith("git") else f"git+{url.scheme}"
-    return Target("git", name, version, shown=f"{scheme}://{name}" + f"@{version}" * bool(version))
+    shown = f"{scheme}://{name}" + f"@{version}" * bool(version)
+    exact = exact_address(url.address, address)
+    return Target("git", name, version, shown=shown, exact=exact and exact + name[len(address) :])

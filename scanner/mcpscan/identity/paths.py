@@ -5,8 +5,9 @@ import re
 from collections.abc import Sequence
 
 from mcpscan.identity.tokens import HIDDEN, MAX_WORD, has_token, printable
+from mcpscan.model.diagnostics import Unreadable
 from mcpscan.model.text import ROOT, fill_holes, has_hole
-from mcpscan.tree.base import Tree
+from mcpscan.tree.base import MEGABYTE, Tree
 from mcpscan.tree.layout import join_inside
 
 _PATH_START = re.compile(r"[/\\]|(?:\.\.?|~)(?:[/\\]|$)|[A-Za-z]:[/\\]")
@@ -55,8 +56,9 @@ class Locator:
         # The working directory, where it is known for certain.
         self._anchor: str | None = None
         self._working: list[str] = []
-        for move in moves[:_MAX_CANDIDATES]:
-            self._move(move[:MAX_WORD].replace("\\", "/"))
+        self._moves = [move[:MAX_WORD].replace("\\", "/") for move in moves[:_MAX_CANDIDATES]]
+        for move in self._moves:
+            self._move(move)
 
     def script(self, written: str) -> str | None:
         """Relative to the root if it is there, else as written. None if the name is unknown."""
@@ -78,6 +80,21 @@ class Locator:
             if tree and path is not None and (tree.has_file(path) or tree.has_folder(path)):
                 return path or "."
         return None
+
+    def outside_folder(self) -> str | None:
+        """The working directory as written, where it is set and is no folder of the tree."""
+        tree = self._tree
+        if not self._moves or (tree and any(map(tree.has_folder, self._working))):
+            return None
+        return posixpath.join(*self._moves)
+
+    def read(self, relative: str) -> bytes:
+        """Empty where there is no such file, or it cannot be read."""
+        path = self.find(relative)
+        try:
+            return self._tree.read(path, MEGABYTE) if self._tree and path else b""
+        except Unreadable:
+            return b""
 
     def _move(self, folder: str) -> None:
         if folder.startswith(ROOT) and not has_hole(folder):

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from mcpscan.identity.commands import CommandLine
 from mcpscan.identity.flags import is_credential_flag
+from mcpscan.identity.grants import seal_grants
 from mcpscan.identity.packages import seal_version
 from mcpscan.identity.paths import plain_path, seal_path
 from mcpscan.identity.tokens import (
@@ -122,6 +123,8 @@ def reseal(evidence: Evidence) -> Evidence:
         registry=evidence.registry and _settled(seal_registry, evidence.registry, REDACTED),
         bridge=evidence.bridge and reseal_identity(evidence.bridge),
         bridge_version=seal_version(evidence.bridge_version),
+        target=evidence.target and seal_name(evidence.target),
+        grants=seal_grants(evidence.grants),
     )
 
 

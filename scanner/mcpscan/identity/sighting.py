@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from mcpscan.identity import credentials
+from mcpscan.identity import credentials, grants
 from mcpscan.identity.commands import CommandLine
+from mcpscan.identity.exact import conceal, host_of
 from mcpscan.identity.launch import Launch
 from mcpscan.identity.operands import remote
 from mcpscan.identity.packages import Target, unknown
@@ -19,6 +20,7 @@ from mcpscan.identity.seal import (
     seal_words,
 )
 from mcpscan.identity.shell import split_command, with_variable_holes
+from mcpscan.identity.targets import Launched
 from mcpscan.identity.tokens import MAX_WORD
 from mcpscan.model.extraction import Sighting
 from mcpscan.model.records import DYNAMIC, Agent, Evidence, Method, Place, Transport
@@ -58,18 +60,24 @@ def seal_launch(
         approved_tools=tuple(launch.approved_tools) if launch.approval == "partial" else (),
     )
     evidence = _with_named_values(evidence, launch.env, launch.headers, launch.secrets)
+    whereabouts: list[str] = []
     if launch.inprocess is not None:
         target = _declared("inprocess", launch.inprocess)
         evidence = replace(evidence, transport=launch.transport or "in_process")
     elif launch.connector is not None:
         target = _declared("connector", launch.connector)
     elif launch.command is not None:
-        target, evidence = _read_command(launch.command, launch, evidence, tree, folders)
+        line = _command_line(launch.command, launch)
+        moves = [with_variable_holes(launch.cwd)] if launch.cwd else []
+        locator = Locator(tree, folders, [*moves, *line.directories])
+        target, evidence = _read_command(line, launch, evidence, locator)
+        evidence, whereabouts = _read_launcher(line, launch, evidence, locator)
     elif launch.url is not None:
         target, evidence = _read_url(with_variable_holes(launch.url), evidence)
     else:
         target = unknown(launch.unknown or "", launch.unknown or "no command or URL")
     identity = reseal_identity(target.identity)
+    evidence = replace(evidence, concealed=conceal(launch, target, whereabouts))
     reason = target.name if target.kind == DYNAMIC else "a name that cannot be shown"
     name = seal_name(launch.name) if launch.name else ""
     return Sighting(
@@ -129,6 +137,7 @@ def _with_named_values(
             *credentials.in_named(read(headers), "header"),
             *credentials.in_named(read(fields), "field"),
         ),
+        grants=(*evidence.grants, *grants.of_values(read(env)), *grants.of_values(read(headers))),
     )
 
 
@@ -140,6 +149,7 @@ def _read_url(written: str, evidence: Evidence) -> tuple[Target, Evidence]:
         url=url,
         transport=evidence.transport or (_transport_of(url) if url else None),
         credentials=(*evidence.credentials, *credentials.in_url(written)),
+        grants=(*evidence.grants, *grants.of_url(written)),
     )
 
 
@@ -150,24 +160,15 @@ def _transport_of(url: str) -> Transport:
 
 
 def _read_command(
-    command: str, launch: Launch, evidence: Evidence, tree: Tree | None, folders: Sequence[str]
+    line: CommandLine, launch: Launch, evidence: Evidence, locator: Locator
 ) -> tuple[Target, Evidence]:
-    line = _command_line(command, launch)
-    moves = [with_variable_holes(launch.cwd)] if launch.cwd else []
-    locator = Locator(tree, folders, [*moves, *line.directories])
     target = line.target
     if target.kind == "local":
         path = locator.script(target.name)
         target = target._replace(name=path) if path else unknown(target.name, "no script name")
     words = seal_words(line, lambda word: locator.find(word) is not None)
-    # `docker run -e NAME` passes on a variable that the entry may set.
-    inline = {
-        name: value
-        for name, value in line.env.items()
-        if not (name in launch.env and has_hole(value))
-    }
-    evidence = _with_named_values(evidence, inline, line.headers, {})
-    registry = line.registry or _registry_variable({**launch.env, **inline}, line.ecosystems)
+    evidence = _with_named_values(evidence, _inline_variables(line, launch), line.headers, {})
+    registry = _registry(line, launch)
     return target, replace(
         evidence,
         transport=evidence.transport or "stdio",
@@ -182,10 +183,45 @@ def _read_command(
     )
 
 
-def _registry_variable(env: Mapping[str, str], ecosystems: set[str]) -> str | None:
+def _read_launcher(
+    line: CommandLine, launch: Launch, evidence: Evidence, locator: Locator
+) -> tuple[Evidence, list[str]]:
+    """Adds the target and the grants. Also gives the raw texts that say which server it is."""
+
+    def in_tree(word: str) -> bool:
+        return locator.find(word) is not None
+
+    launched = Launched(line, locator)
+    given = set(evidence.grants) | grants.of_command(line, launched.options, in_tree)
+    for inner in launched.lines:
+        given |= grants.of_command(inner, (), in_tree) | grants.of_values(inner.env)
+    if line.target.kind == "oci":
+        # A path inside a container reaches only what is mounted there.
+        given = grants.without_paths(given)
+    if launched.is_pinned:
+        given.add("pinned_target")
+    given = grants.with_defaults(given, line.target.identity)
+    target = " ".join(map(seal_name, launched.parts)) or None
+    sources = [host_of(_registry(line, launch) or ""), line.target.source or ""]
+    evidence = replace(evidence, target=target, grants=tuple(given))
+    return evidence, [*sources, *launched.parts, *launched.unshown]
+
+
+def _inline_variables(line: CommandLine, launch: Launch) -> dict[str, str]:
+    """`docker run -e NAME` passes on a variable that the entry may set."""
+    return {
+        name: value
+        for name, value in line.env.items()
+        if not (name in launch.env and has_hole(value))
+    }
+
+
+def _registry(line: CommandLine, launch: Launch) -> str | None:
+    if line.registry:
+        return line.registry
     known = runners().registry_variables
-    wanted = {name for ecosystem in ecosystems for name in known.get(ecosystem, ())}
-    for name, value in env.items():
+    wanted = {name for ecosystem in line.ecosystems for name in known.get(ecosystem, ())}
+    for name, value in {**launch.env, **_inline_variables(line, launch)}.items():
         if value and (name.lower() in wanted or (wanted and name.endswith(":registry"))):
             return value
     return None

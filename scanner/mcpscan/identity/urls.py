@@ -90,6 +90,13 @@ def seal_address(address: str) -> str | None:
     return f"{host}:{HIDDEN}" if unknown or placeholder else host
 
 
+def exact_address(written: str, sealed: str) -> str | None:
+    """The sealed address with its real host. None if none of it is hidden, or it is not known."""
+    host, sealed_host = written.partition(":")[0].lower(), re.split("[:/]", sealed)[0]
+    is_known = re.fullmatch(r"[\w.-]+", host) is not None
+    return host + sealed[len(sealed_host) :] if is_known and HIDDEN in sealed_host else None
+
+
 def seal_url_path(path: str) -> str:
     if len(path) > MAX_WORD:
         return f"/{HIDDEN}"

@@ -14,6 +14,7 @@ class Runner(NamedTuple):
     other_flags: str
     skip: int
     ignore_case: bool
+    flags_after_operand: bool
 
 
 class Runners(NamedTuple):
@@ -30,7 +31,7 @@ class Runners(NamedTuple):
 @cache
 def runners() -> Runners:
     data = load_builtin("runners.yaml")
-    by_command = {name: _runner(name, row) for row in data["runners"] for name in row["commands"]}
+    by_command = {name: runner_of(name, row) for row in data["runners"] for name in row["commands"]}
     return Runners(
         by_command,
         {
@@ -47,7 +48,7 @@ def runners() -> Runners:
     )
 
 
-def _runner(name: str, row: dict[str, Any]) -> Runner:
+def runner_of(name: str, row: dict[str, Any]) -> Runner:
     return Runner(
         name,
         row.get("operand", "none"),
@@ -55,4 +56,5 @@ def _runner(name: str, row: dict[str, Any]) -> Runner:
         row.get("other_flags", "switch"),
         row.get("skip", 0),
         row.get("ignore_case", False),
+        row.get("flags_after_operand", False),
     )
