@@ -27,7 +27,7 @@ def test_the_catalog_is_consistent():
 
 def test_the_runner_rules_use_only_known_words():
     rows = load_builtin("runners.yaml")["runners"]
-    keys = "commands packages operand flags other_flags skip ignore_case"
+    keys = "commands packages operand flags other_flags skip ignore_case flags_after_operand"
     operands = "npm pypi oci go script file program runner url none"
     roles = "switch value pair package module script url connectors shell inline directory"
     assert {key for row in rows for key in row} == set(keys.split())

@@ -88,6 +88,7 @@ def seal_launch(
         name if name.strip("*") else None,
         seal_name(reason) if identity == DYNAMIC else None,
         seal_names(tool for tool in tools if not has_hole(tool)),
+        hidden_server=evidence.hidden_server,
     )
 
 

@@ -28,6 +28,8 @@ class Sighting:
     undeclared: bool = False
     # The identities that committed deployment files give to a `dynamic` server.
     deployed_as: tuple[str, ...] = ()
+    # Keeps two sightings unequal where the seal shows their servers alike.
+    hidden_server: bytes = field(default=b"", repr=False)
 
 
 @dataclass(slots=True)

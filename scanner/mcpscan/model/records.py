@@ -1,7 +1,9 @@
 """The parts of a report. Every string in them has crossed the seal."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
+
+from mcpscan.model.concealed import Concealed
 
 Method = Literal["runtime", "code_scan", "dependencies", "config_files", "claude_desktop"]
 Transport = Literal["stdio", "sse", "streamable_http", "websocket", "in_process"]
@@ -101,6 +103,13 @@ class Evidence:
     target: str | None = None
     # What the launch gives or withholds, such as `path:./docs` or `read_only`.
     grants: tuple[str, ...] = ()
+    # Never saved, so None in a report that was loaded.
+    concealed: Concealed | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def hidden_server(self) -> bytes:
+        """Differs for two servers that the seal shows alike. Valid only within this run."""
+        return self.concealed.server if self.concealed else b""
 
 
 @dataclass(frozen=True, slots=True)

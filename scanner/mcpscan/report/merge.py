@@ -77,7 +77,8 @@ def _edges(connections: list[Connection]) -> Iterator[Edge]:
 
 
 def edge_of(agent: str, server: str, found: Iterable[Evidence], tools: Iterable[str]) -> Edge:
-    evidence = sorted(set(found), key=evidence_order)
+    distinct = {(item, item.hidden_server): item for item in found}
+    evidence = sorted(distinct.values(), key=evidence_order)
     methods = tuple(dict.fromkeys(item.method for item in evidence))
     confidence = round(sum(METHOD_WEIGHTS[method] for method in methods) / len(methods), 1)
     return Edge(agent, server, confidence, methods, tuple(sorted(set(tools))), tuple(evidence))
