@@ -63,7 +63,11 @@ def server_label(server: Server) -> str:
 
 def transports(edge: Edge) -> str:
     named = (item.transport for item in edge.evidence if item.transport)
-    return ", ".join(distinct(_TRANSPORTS.get(name, name) for name in named))
+    return ", ".join(distinct(map(transport_name, named)))
+
+
+def transport_name(transport: str) -> str:
+    return _TRANSPORTS.get(transport, transport)
 
 
 def methods(edge: Edge) -> str:

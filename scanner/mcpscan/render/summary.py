@@ -24,6 +24,14 @@ _KINDS = {"python": "Python", "javascript": "JS/TS", "go": "Go"}
 
 
 def totals(report: Report) -> str:
+    if not report.definitions:
+        return _connection_totals(report)
+    tools = count(len({tool for found in report.definitions for tool in found.tools}), "tool")
+    servers = count(len(report.definitions), "server")
+    return f"{_connection_totals(report)} Builds {servers} with {tools}."
+
+
+def _connection_totals(report: Report) -> str:
     if not report.edges:
         return "No connection to an MCP server was found."
     unknown = sum(server.identity == DYNAMIC for server in report.servers)

@@ -1,10 +1,12 @@
 """The terminal table."""
 
+from mcpscan.model.definitions import Definition
 from mcpscan.model.findings import Changes, Finding
 from mcpscan.model.records import DYNAMIC, ROOT_PROJECT, Agent, Edge, Evidence, Server
-from mcpscan.render import outline, summary
+from mcpscan.render import capabilities, outline, summary
 from mcpscan.render.page import Page, Span
-from mcpscan.render.text import View, place
+from mcpscan.render.text import View, count, place
+from mcpscan.report.abilities import Abilities, abilities_of
 from mcpscan.report.report import Report
 
 _ITEMS_SHOWN = 8
@@ -21,8 +23,15 @@ def render_table(report: Report, view: View) -> str:
     if sections:
         heads = _columns("TRANSPORT", "CONF", "METHODS", "dim")
         page.flow(Span("AGENT / SERVER", "dim"), columns=heads)
+    abilities = abilities_of(report)
+    definitions = {definition.id: definition for definition in report.definitions}
     for section in sections:
-        _section(page, section, view.verbose)
+        _section(page, section, abilities[section.agent.id], definitions, view.verbose)
+    if report.definitions:
+        page.gap()
+        page.flow(Span("SERVERS BUILT HERE", "dim"))
+    for definition in report.definitions:
+        _definition(page, definition, view.verbose)
     if report.changes:
         _changes(page, report.changes)
     add_findings(page, report, view, summary.approval_advice(report))
@@ -41,7 +50,13 @@ def _columns(transport: str, confidence: str, methods: str, style: str = "") -> 
     return tuple(Span(text, style) for text in texts)
 
 
-def _section(page: Page, section: outline.Section, verbose: bool) -> None:
+def _section(
+    page: Page,
+    section: outline.Section,
+    abilities: Abilities,
+    definitions: dict[str, Definition],
+    verbose: bool,
+) -> None:
     agent = section.agent
     page.gap()
     page.flow(
@@ -53,15 +68,52 @@ def _section(page: Page, section: outline.Section, verbose: bool) -> None:
     limit = None if verbose else _ITEMS_SHOWN
     if agent.permission_mode:
         _labelled(page, "permissions", [agent.permission_mode], indent=2)
+    _labelled(page, "can do", capabilities.ability_words(abilities), indent=2)
+
+    def gives(server: Server | None, holder: Agent) -> list[str]:
+        routes = (r for r in abilities.routes if r.server == server and r.holder == holder)
+        return capabilities.capability_words(routes)
+
+    _labelled(page, "own tools", gives(None, agent), indent=2)
     for server, edge in section.connections:
         _connection(page, server, edge, verbose)
+        if built := definitions.get(server.definition or ""):
+            _labelled(page, "built at", [place(built.path, built.line)])
+        if len(abilities.routes) > 1:
+            _labelled(page, "gives", gives(server, agent))
     if section.delegates:
         names = [delegate.name for delegate in section.delegates]
         _labelled(page, "delegates", _some(names, limit), indent=2)
-    reached = [f"{outline.server_label(server)} (via {by.name})" for server, by in section.reaches]
+    holders = [r.holder for r in abilities.routes if r.server is None and r.holder != agent]
+    reached = [
+        f"{outline.server_label(server) if server else 'own tools'} (via {by.name})"
+        + (f": {', '.join(words)}" if (words := gives(server, by)) else "")
+        for server, by in (*section.reaches, *((None, holder) for holder in holders))
+    ]
     _labelled_lines(page, "reaches", _some(reached, limit), indent=2)
     if not (section.connections or section.reaches):
         page.flow(Span("no servers", "dim"), indent=2)
+
+
+def _definition(page: Page, definition: Definition, verbose: bool) -> None:
+    page.gap()
+    tools = count(len(definition.tools), "tool") + ("" if definition.followed else " or more")
+    page.flow(
+        Span(f"{definition.name or 'unnamed'} ", "bold red" if definition.open else "bold"),
+        Span(f"({tools})  "),
+        Span(place(definition.path, definition.line), "dim"),
+        hang=2,
+    )
+    _labelled(page, "serves", capabilities.serving_words(definition), indent=2)
+    if not verbose:
+        for label, names in capabilities.tools_by_effect(definition):
+            _labelled(page, label, _some(names, _ITEMS_SHOWN), indent=2)
+        return
+    for tool in definition.tools:
+        where = Span(place(tool.path, tool.line), "dim")
+        page.flow(Span(f"{tool.name}  ", "cyan"), where, indent=2, hang=2)
+        for line in capabilities.effect_lines(tool):
+            page.flow(Span(line), indent=4, hang=2)
 
 
 def _home(agent: Agent) -> str:
