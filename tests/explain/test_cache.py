@@ -21,12 +21,12 @@ print(sorted({"anthropic", "openai", "httpx2"} & set(sys.modules)), file=sys.std
 WRITE_AND_READ = """
 import json, sys
 from mcpscan.explain.cache import Cache
-from mcpscan.report.checking import Value
-from mcpscan.report.explanation_json import read_explanation
-cache, written = Cache(7), read_explanation(Value(json.loads(sys.argv[1])))
+from mcpscan.report.loading import explanation_from_dict
+cache, written = Cache(7), explanation_from_dict(json.loads(sys.argv[1]))
+long = written._replace(assessment=written.assessment._replace(impact="x" * 9000))
 for _ in range(300):
-    cache.put("0" * 64, written._replace(impact="x" * 9000))
-    assert cache.get("0" * 64).summary == written.summary
+    cache.put("0" * 64, long)
+    assert cache.get("0" * 64).assessment == long.assessment
     cache.tally(1, 0)
     cache.prune()
 assert cache.problem is None

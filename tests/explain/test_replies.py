@@ -78,7 +78,7 @@ def test_an_unknown_link_is_dropped_from_every_field(link):
     reply = explanations.everywhere(f"See {link}.")
     reply["education"]["resources"].append({"title": "More", "url": link})
     sealed = SEAL.explanation(read(reply))
-    assert [resource.url for resource in sealed.resources] == [CWE_LINK]
+    assert [resource.url for resource in sealed.education.resources] == [CWE_LINK]
     assert sealed == SEAL.explanation(
         read(explanations.everywhere("See (link removed)."))
     )._replace(metadata=sealed.metadata)
@@ -104,7 +104,8 @@ def test_known_links_and_ordinary_code_stay(text):
 def test_a_weakness_needs_a_cwe_id():
     reply = explanations.reply()
     reply["education"]["related_weaknesses"].append({"cwe_id": "A07:2021", "name": "Other"})
-    assert [item.cwe_id for item in SEAL.explanation(read(reply)).related_weaknesses] == ["CWE-798"]
+    kept = SEAL.explanation(read(reply)).education.related_weaknesses
+    assert [item.cwe_id for item in kept] == ["CWE-798"]
 
 
 PIECES = ["https://", "www.", "owasp.org/", "example.com", OWN, PLANTED["env"], *"@?/ .)'x\n"]

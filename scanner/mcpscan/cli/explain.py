@@ -21,9 +21,9 @@ from mcpscan.render.explanations import add_explanations, markdown_blocks
 from mcpscan.render.json import to_json
 from mcpscan.render.page import Page
 from mcpscan.render.text import View, count, visible
-from mcpscan.report.inventory_loading import is_inventory
-from mcpscan.report.loading import load_saved, report_from_dict
-from mcpscan.report.report import SCHEMA_VERSION, Report
+from mcpscan.report.loading import is_inventory, load_saved, report_from_dict
+from mcpscan.report.report import Report
+from mcpscan.report.saving import SCHEMA_VERSION
 from mcpscan.tree.clone import is_git_url
 
 _NOTHING = "There are no findings to explain."

@@ -12,8 +12,7 @@ from mcpscan.cli.output import Output, add_output_flags
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.inventory import Inventory
 from mcpscan.render.formats import format_of_file
-from mcpscan.report.inventory_loading import inventory_from_dict, is_inventory
-from mcpscan.report.loading import load_saved, report_from_dict
+from mcpscan.report.loading import inventory_from_dict, is_inventory, load_saved, report_from_dict
 from mcpscan.report.report import Report
 from mcpscan.report.selection import selected
 

@@ -19,8 +19,8 @@ from mcpscan.explain.prompt import PROMPT_VERSION, Prompt
 from mcpscan.explain.providers import Route
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.explanations import Explanation
-from mcpscan.report.checking import Value
-from mcpscan.report.explanation_json import explanation_to_dict, read_explanation
+from mcpscan.report.loading import explanation_from_dict
+from mcpscan.report.saving import as_dict
 from mcpscan.scanning.settings.user import user_folder
 
 _DAY = 86_400
@@ -63,7 +63,7 @@ class Cache:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             descriptor, draft = tempfile.mkstemp(prefix=_DRAFT, dir=self.folder)
             with open(descriptor, "w", encoding="ascii") as file:
-                json.dump(explanation_to_dict(explanation), file)
+                json.dump(as_dict(explanation), file)
             os.replace(draft, self.folder / f"{key}.json")
         except OSError as error:
             self.problem = f"cannot write to the cache in {self.folder}: {error.strerror}"
@@ -113,7 +113,7 @@ class Cache:
     def _read(self, path: Path) -> Explanation | None:
         with suppress(OSError, ValueError, RecursionError, McpscanError):
             if path.is_file() and -_CLOCK_SLACK < _age(path) < self._lifetime:
-                found = read_explanation(Value(json.loads(path.read_bytes())))
+                found = explanation_from_dict(json.loads(path.read_bytes()))
                 return found._replace(metadata=found.metadata._replace(cached=True))
         return None
 

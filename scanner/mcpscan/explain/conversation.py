@@ -8,8 +8,8 @@ from mcpscan.explain.explainer import Explainer
 from mcpscan.explain.prompt import Message, conversing
 from mcpscan.explain.replies import PROBLEMS, Reply, Unexplained
 from mcpscan.explain.requests import request_body
-from mcpscan.report.explanation_json import explanation_to_dict
 from mcpscan.report.explanation_seal import ExplanationSeal
+from mcpscan.report.saving import as_dict
 
 # Each question pays for all of these again.
 MAX_TOPICS = 5
@@ -19,7 +19,7 @@ class Conversation:
     def __init__(self, explainer: Explainer, seal: ExplanationSeal) -> None:
         self._explainer, self._seal = explainer, seal
         explained = explainer.explained[:MAX_TOPICS]
-        answers = [explanation_to_dict(explanation) for _, explanation in explained]
+        answers = [as_dict(explanation) for _, explanation in explained]
         for answer in answers:
             del answer["metadata"]
         facts = [topic.facts for topic, _ in explained]

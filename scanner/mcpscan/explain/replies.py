@@ -9,8 +9,8 @@ from mcpscan.explain.prompt import PROMPT_VERSION
 from mcpscan.explain.providers import Route
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.explanations import Explanation, Metadata
-from mcpscan.report.checking import Value
-from mcpscan.report.explanation_json import read_explanation
+from mcpscan.report.loading import explanation_from_dict
+from mcpscan.report.saving import as_dict
 
 Ending = Literal["complete", "truncated", "refused", "malformed"]
 PROBLEMS = {
@@ -61,9 +61,10 @@ def explanation_in(reply: Reply, route: Route) -> Explanation:
     # A gateway that ignores the schema tends to pass JSON on in a code block.
     fenced = _FENCED.fullmatch(reply.text.strip())
     try:
-        found = read_explanation(Value(json.loads(fenced[1] if fenced else reply.text)), metadata)
-    except (ValueError, RecursionError, McpscanError):
+        written = json.loads(fenced[1] if fenced else reply.text)
+        found = explanation_from_dict({**written, "metadata": as_dict(metadata)})
+    except (TypeError, ValueError, RecursionError, McpscanError):
         raise Unexplained(PROBLEMS["malformed"]) from None
-    if not found.summary.strip():
+    if not found.assessment.summary.strip():
         raise Unexplained(PROBLEMS["malformed"])
     return found

@@ -1,51 +1,38 @@
-"""The JSON Schema that a provider's structured output is held to."""
+"""The JSON Schema that a provider's structured output is held to.
 
-from typing import Any
+Hosted providers take only a part of JSON Schema: they refuse some bounds, and want each field
+required and no others.
+"""
 
-from mcpscan.model.explanations import LIKELIHOODS
+from typing import Any, Literal, get_args, get_origin
 
-Json = dict[str, Any]
-_LINE, _PARAGRAPH, _ITEMS = 300, 1000, 5
+from mcpscan.model.explanations import AskedLength, Explanation
+from mcpscan.model.publishing import parts_of, published_fields, unwrapped
+
+_MAX_ITEMS = 5
 
 
-def reply_schema(*, bounded: bool) -> Json:
-    """Hosted providers refuse some bounds. They also want each field required, and no others."""
+def reply_schema(*, bounded: bool) -> dict[str, Any]:
+    return _schema(Explanation, bounded)
 
-    def text(length: int) -> Json:
+
+def _schema(hint: Any, bounded: bool) -> dict[str, Any]:
+    inner, notes = unwrapped(hint)
+    if inner is str:
+        (length,) = (note.most for note in notes if isinstance(note, AskedLength))
         return {"type": "string", **({"minLength": 1, "maxLength": length} if bounded else {})}
-
-    def listing(item: Json) -> Json:
-        return {"type": "array", "items": item, **({"maxItems": _ITEMS} if bounded else {})}
-
-    paragraph, line = text(_PARAGRAPH), text(_LINE)
-    example = _record(language=text(30), before=paragraph, after=paragraph, explanation=line)
-    return _record(
-        explanation=_record(
-            summary=paragraph,
-            technical_details=paragraph,
-            attack_scenario=paragraph,
-            impact=paragraph,
-            likelihood={"type": "string", "enum": list(LIKELIHOODS)},
-        ),
-        remediation=_record(
-            immediate_actions=listing(line),
-            permanent_fix=paragraph,
-            code_example={"anyOf": [example, {"type": "null"}]},
-            verification=listing(line),
-        ),
-        education=_record(
-            related_weaknesses=listing(_record(cwe_id=text(8), name=line)),
-            similar_patterns=listing(line),
-            best_practices=listing(line),
-            resources=listing(_record(title=line, url=line)),
-        ),
-    )
-
-
-def _record(**fields: Json) -> Json:
+    if get_origin(inner) is Literal:
+        return {"type": "string", "enum": list(get_args(inner))}
+    if parts := parts_of(inner):
+        item = _schema(parts[0], bounded)
+        if get_origin(inner) is tuple:
+            return {"type": "array", "items": item, **({"maxItems": _MAX_ITEMS} if bounded else {})}
+        return {"anyOf": [item, {"type": "null"}]}
+    # A model has no say in the metadata.
+    fields = [field for field in published_fields(inner) if field.key != "metadata"]
     return {
         "type": "object",
-        "properties": fields,
-        "required": list(fields),
+        "properties": {field.key: _schema(field.hint, bounded) for field in fields},
+        "required": [field.key for field in fields],
         "additionalProperties": False,
     }

@@ -15,10 +15,10 @@ def seal_folder(written: str) -> str:
 
 
 def seal_resources(uris: Iterable[str] | None) -> tuple[str, ...] | None:
-    return None if uris is None else tuple(sorted(set(map(_seal_resource, uris))))
+    return None if uris is None else tuple(sorted(set(map(seal_resource, uris))))
 
 
-def _seal_resource(uri: str) -> str:
+def seal_resource(uri: str) -> str:
     if uri.startswith(f"{_FILE}/"):
         return _FILE + seal_path(uri.removeprefix(_FILE))
     return seal_name(uri)

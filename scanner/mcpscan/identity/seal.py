@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 from mcpscan.identity.commands import CommandLine
 from mcpscan.identity.flags import is_credential_flag
@@ -19,7 +18,8 @@ from mcpscan.identity.tokens import (
     reopened,
 )
 from mcpscan.identity.urls import seal_address, seal_url, seal_url_path, server_url, split_url
-from mcpscan.model.records import DYNAMIC, MAX_TRACE, Credential, Evidence
+from mcpscan.model.records import DYNAMIC, Evidence
+from mcpscan.model.seals import JointSeal, Seal, Seals, sealed_record
 
 MAX_NAME = 120
 MAX_ARGUMENTS = 100
@@ -50,18 +50,17 @@ def seal_names(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted({seal_name(name) for name in names} - {""}))
 
 
+def seal_key(name: str) -> str:
+    """For the name of a variable or a header, which people run together with its value."""
+    return seal_name(_key(name))
+
+
 def seal_keys(names: Iterable[str]) -> tuple[str, ...]:
-    """For the names of variables and headers, which people run together with their values."""
     return seal_names(map(_key, names))
 
 
 def _key(name: str) -> str:
     return re.split(r"=|:(?!registry$)|\s", name[:MAX_WORD].strip(), maxsplit=1)[0]
-
-
-def seal_credentials(credentials: Iterable[Credential]) -> tuple[Credential, ...]:
-    sealed = {found._replace(name=seal_name(_key(found.name))) for found in credentials}
-    return tuple(sorted(sealed))
 
 
 def seal_registry(text: str) -> str:
@@ -102,30 +101,11 @@ def _seal_argument(word: str, in_tree: Callable[[str], bool]) -> str:
 
 def reseal(evidence: Evidence) -> Evidence:
     """Seals evidence that comes from outside. What is already sealed does not change."""
-    command, args = evidence.command, evidence.args
-    if command is not None or args:
-        words = _reseal_words([command or HIDDEN, *args[:MAX_ARGUMENTS]])
-        command, args = command and words[0], tuple(words[1:])
-    tools = evidence.allowed_tools
-    return replace(
-        evidence,
-        rule=seal_name(evidence.rule),
-        trace=evidence.trace[:MAX_TRACE],
-        command=command,
-        args=args,
-        url=evidence.url and _reseal_url(evidence.url),
-        version=seal_version(evidence.version),
-        env_var_names=seal_keys(evidence.env_var_names),
-        header_names=seal_keys(evidence.header_names),
-        allowed_tools=None if tools is None else seal_names(tools),
-        approved_tools=seal_names(evidence.approved_tools),
-        credentials=seal_credentials(evidence.credentials),
-        registry=evidence.registry and _settled(seal_registry, evidence.registry, REDACTED),
-        bridge=evidence.bridge and reseal_identity(evidence.bridge),
-        bridge_version=seal_version(evidence.bridge_version),
-        target=evidence.target and seal_name(evidence.target),
-        grants=seal_grants(evidence.grants),
-    )
+    return sealed_record(evidence, SEALS)
+
+
+def _command_words(evidence: Evidence) -> list[str]:
+    return _reseal_words([evidence.command or HIDDEN, *evidence.args[:MAX_ARGUMENTS]])
 
 
 def _reseal_words(words: list[str]) -> list[str]:
@@ -178,3 +158,19 @@ def _settled(seal: Callable[[str], str], text: str, otherwise: str) -> str:
             return text
         text = sealed
     return otherwise
+
+
+# The seals that need no more than the record that states them.
+SEALS: Seals = {
+    Seal.NAME: seal_name,
+    Seal.KEY: seal_key,
+    Seal.PATH: lambda path: path,
+    Seal.IDENTITY: reseal_identity,
+    Seal.URL: _reseal_url,
+    Seal.VERSION: seal_version,
+    Seal.REGISTRY: lambda text: _settled(seal_registry, text, REDACTED),
+    Seal.TARGET: seal_name,
+    JointSeal.GRANTS: lambda grants, _: seal_grants(grants),
+    JointSeal.COMMAND: lambda command, evidence: command and _command_words(evidence)[0],
+    JointSeal.ARGUMENTS: lambda _, evidence: tuple(_command_words(evidence)[1:]),
+}

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from mcpscan.model.seals import FilePath, Name, Prose
+
 # These mean that a file, or a part of one, went unread. They fail `--strict`.
 UNREAD_CODES = frozenset({"unreadable", "syntax-error", "limit", "internal-error"})
 
@@ -10,10 +12,10 @@ UNREAD_CODES = frozenset({"unreadable", "syntax-error", "limit", "internal-error
 class Diagnostic:
     """`message` is always mcpscan's own words: parsers' errors quote their input."""
 
-    code: str
-    path: str
+    code: Name
+    path: FilePath
     line: int | None
-    message: str
+    message: Prose
 
 
 class Unreadable(Exception):

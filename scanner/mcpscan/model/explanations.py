@@ -1,49 +1,75 @@
 """What a model wrote about a finding. It is untrusted text, and decides nothing."""
 
-from typing import NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
-LIKELIHOODS = ("low", "medium", "high")
+from mcpscan.model.publishing import Key, Schema
+from mcpscan.model.seals import Name, Seal, Tidy
+
+
+class AskedLength(NamedTuple):
+    """The most characters that a model is asked for. A longer reply is still read."""
+
+    most: int
+
+
+ModelText = Annotated[str, Seal.MODEL_TEXT]
+_Line = Annotated[ModelText, AskedLength(300)]
+_Paragraph = Annotated[ModelText, AskedLength(1000)]
+_Lines = Annotated[tuple[_Line, ...], Tidy(lambda lines: tuple(filter(str.strip, lines)))]
+_WITHOUT_REFUSED = Tidy(lambda records: tuple(item for item in records if None not in item))
+
+
+class Assessment(NamedTuple):
+    summary: _Paragraph
+    technical_details: _Paragraph
+    attack_scenario: _Paragraph
+    impact: _Paragraph
+    likelihood: Literal["low", "medium", "high"]
 
 
 class CodeExample(NamedTuple):
-    language: str
-    before: str
-    after: str
-    explanation: str
+    language: Annotated[ModelText, AskedLength(30)]
+    before: _Paragraph
+    after: _Paragraph
+    explanation: _Line
+
+
+class Remediation(NamedTuple):
+    immediate_actions: _Lines
+    permanent_fix: _Paragraph
+    code_example: CodeExample | None
+    verification: _Lines
 
 
 class Weakness(NamedTuple):
-    cwe_id: str
-    name: str
+    cwe_id: Annotated[str, Seal.CWE_ID, AskedLength(8)]
+    name: _Line
 
 
 class Resource(NamedTuple):
-    title: str
-    url: str
+    title: _Line
+    url: Annotated[str, Seal.REFERENCE_LINK, AskedLength(300)]
+
+
+class Education(NamedTuple):
+    related_weaknesses: Annotated[tuple[Weakness, ...], _WITHOUT_REFUSED]
+    similar_patterns: _Lines
+    best_practices: _Lines
+    resources: Annotated[tuple[Resource, ...], _WITHOUT_REFUSED]
 
 
 class Metadata(NamedTuple):
-    provider: str
-    model: str
-    generated_at: str
+    provider: Name
+    model: Annotated[str, Seal.MODEL_NAME]
+    generated_at: Name
     prompt_version: int
-    # Those of the call that wrote it, which several findings may share.
-    tokens_used: int
+    tokens_used: Annotated[int, Schema(description="Of one call, which like findings share.")]
     cached: bool
+    model_written: Literal[True] = True
 
 
 class Explanation(NamedTuple):
-    summary: str
-    technical_details: str
-    attack_scenario: str
-    impact: str
-    likelihood: str
-    immediate_actions: tuple[str, ...]
-    permanent_fix: str
-    code_example: CodeExample | None
-    verification: tuple[str, ...]
-    related_weaknesses: tuple[Weakness, ...]
-    similar_patterns: tuple[str, ...]
-    best_practices: tuple[str, ...]
-    resources: tuple[Resource, ...]
+    assessment: Annotated[Assessment, Key("explanation")]
+    remediation: Remediation
+    education: Education
     metadata: Metadata

@@ -1,10 +1,19 @@
 """What policies say about a report, and how it differs from its base."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
-from mcpscan.model.explanations import Explanation
+from mcpscan.model.explanations import Explanation, ModelText
+from mcpscan.model.publishing import Mark, Schema
 from mcpscan.model.records import Place
+from mcpscan.model.seals import (
+    Digest,
+    FilePath,
+    Identity,
+    Name,
+    NodeId,
+    Prose,
+)
 
 Severity = Literal["info", "low", "medium", "high", "critical"]
 SEVERITIES: tuple[Severity, ...] = ("info", "low", "medium", "high", "critical")
@@ -17,27 +26,25 @@ def at_least(severity: Severity, threshold: Severity) -> bool:
 @dataclass(frozen=True, slots=True)
 class Finding:
     # Holds no line number, so it can serve as a fingerprint. Unique in a report.
-    id: str
-    rule: str
+    id: Digest
+    rule: Name
     severity: Severity
-    message: str
-    path: str
+    message: Prose
+    path: FilePath
     line: int
     # These three are the rule's: the same in each of its findings.
-    title: str = ""
-    remediation: str = ""
-    cwe: tuple[str, ...] = ()
+    title: Prose = ""
+    remediation: Prose = ""
+    cwe: tuple[Name, ...] = ()
     # Ids of the nodes that it is about.
-    agent: str | None = None
-    server: str | None = None
+    agent: NodeId | None = None
+    server: NodeId | None = None
     related: tuple[Place, ...] = ()
-    # Whether the base lacked it. None without a base.
-    new: bool | None = None
-    # The reason that a suppression gives.
-    suppressed: str | None = None
+    new: Annotated[bool | None, Schema(description="Not in the base. Null without a base.")] = None
+    suppressed: Annotated[Prose | None, Schema(description="The suppression's reason.")] = None
     # Only when a model was asked: what it wrote, or why it wrote nothing.
-    explanation: Explanation | None = None
-    explanation_error: str | None = None
+    explanation: Annotated[Explanation | None, Mark.IF_SET] = None
+    explanation_error: Annotated[ModelText | None, Mark.IF_SET] = None
 
     @property
     def counts(self) -> bool:
@@ -50,20 +57,20 @@ class Difference(NamedTuple):
 
     # transport, version, registry, enabled, tools, allowed_tools, credentials, approval or
     # approved_tools
-    field: str
-    before: tuple[str, ...]
-    after: tuple[str, ...]
+    field: Name
+    before: tuple[Prose, ...]
+    after: tuple[Prose, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class EdgeChange:
     """Carries names and a place, since a removed edge's nodes may be gone from the report."""
 
-    agent: str
-    server: str
-    agent_name: str
-    identity: str
-    path: str
+    agent: NodeId
+    server: NodeId
+    agent_name: Name
+    identity: Identity
+    path: FilePath
     line: int
     test: bool = False
     differences: tuple[Difference, ...] = ()
@@ -71,8 +78,7 @@ class EdgeChange:
 
 @dataclass(frozen=True, slots=True)
 class Changes:
-    # The commit that was compared with. None for a saved report.
-    base: str | None = None
-    added: tuple[EdgeChange, ...] = ()
-    removed: tuple[EdgeChange, ...] = ()
-    changed: tuple[EdgeChange, ...] = ()
+    base: Annotated[Digest | None, Schema(description="A commit. Null for a saved report.")] = None
+    added: Annotated[tuple[EdgeChange, ...], Mark.NEEDED] = ()
+    removed: Annotated[tuple[EdgeChange, ...], Mark.NEEDED] = ()
+    changed: Annotated[tuple[EdgeChange, ...], Mark.NEEDED] = ()

@@ -1,9 +1,25 @@
 """The parts of a report. Every string in them has crossed the seal."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from mcpscan.model.concealed import Concealed
+from mcpscan.model.publishing import Mark, Schema
+from mcpscan.model.seals import (
+    SORTED_SET,
+    Digest,
+    FilePath,
+    Identity,
+    JointSeal,
+    KeyName,
+    Name,
+    Names,
+    NodeId,
+    Prose,
+    Seal,
+    Tidy,
+    Version,
+)
 
 Method = Literal["runtime", "code_scan", "dependencies", "config_files", "claude_desktop"]
 Transport = Literal["stdio", "sse", "streamable_http", "websocket", "in_process"]
@@ -23,127 +39,146 @@ DYNAMIC = "dynamic"
 ROOT_PROJECT = "."
 MAX_TRACE = 12
 
+LaunchTarget = Annotated[str, Seal.TARGET]
+Confidence = Annotated[float, Schema(ge=0, le=100)]
+RepositoryName = Annotated[
+    FilePath | None, Mark.IF_SET, Schema(description="Only in a report of many repositories.")
+]
+ALLOW_LIST = Schema(description="Null is unrestricted or unknown; an empty list is none.")
+
 
 class Place(NamedTuple):
-    path: str
+    path: FilePath
     line: int
 
 
 class Credential(NamedTuple):
     """That a credential is passed, and how. Never its value."""
 
-    name: str
+    name: KeyName
     location: Literal["env", "header", "argument", "url", "field"]
     source: Literal["literal", "reference"]
 
 
 @dataclass(frozen=True, slots=True)
 class Agent:
-    id: str
-    name: str
+    id: NodeId
+    name: Annotated[str, JointSeal.AGENT_NAME]
     kind: AgentKind
-    framework: str | None
-    project: str
-    path: str
+    framework: Name | None
+    project: FilePath
+    path: FilePath
     line: int
     test: bool = False
-    permission_mode: str | None = None
-    repository: str | None = None
+    permission_mode: Name | None = None
+    repository: RepositoryName = None
     # What its own tools can do, apart from any MCP server.
-    capabilities: tuple[str, ...] = ()
+    capabilities: Annotated[tuple[Name, ...], Mark.ADDED] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Server:
-    id: str
-    identity: str
-    name: str
-    purl: str | None = None
-    capabilities: tuple[str, ...] = ()
-    reason: str | None = None
-    likely: str | None = None
+    id: NodeId
+    identity: Identity
+    name: Annotated[str, JointSeal.SERVER_NAME]
+    purl: Annotated[str, JointSeal.PACKAGE_URL] | None = None
+    capabilities: tuple[Name, ...] = ()
+    reason: Annotated[Name | None, Schema(description="Why the identity is dynamic.")] = None
+    likely: Annotated[
+        Name | None, Schema(description="The catalog server that a dynamic one's tools point to.")
+    ] = None
     # Set where the identity means something only in one repository of many.
-    repository: str | None = None
+    repository: RepositoryName = None
     # The id of the definition that builds this server, where a scanned repository has it.
-    definition: str | None = None
+    definition: Annotated[Prose | None, Mark.ADDED] = None
     # The identities that committed deployment files give to a `dynamic` server.
-    deployed_as: tuple[str, ...] = ()
+    deployed_as: Annotated[tuple[Identity, ...], Mark.ADDED] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
     method: Method
-    rule: str
-    path: str
+    rule: Name
+    path: FilePath
     line: int
     test: bool = False
-    trace: tuple[Place, ...] = ()
+    trace: Annotated[tuple[Place, ...], Tidy(lambda steps: steps[:MAX_TRACE])] = ()
     transport: Transport | None = None
-    command: str | None = None
-    args: tuple[str, ...] = ()
-    url: str | None = None
-    version: str | None = None
+    command: Annotated[str, JointSeal.COMMAND] | None = None
+    args: Annotated[tuple[str, ...], JointSeal.ARGUMENTS] = ()
+    url: Annotated[str, Seal.URL] | None = None
+    version: Version | None = None
     enabled: bool | None = None
-    env_var_names: tuple[str, ...] = ()
-    header_names: tuple[str, ...] = ()
-    allowed_tools: tuple[str, ...] | None = None
+    env_var_names: Annotated[tuple[KeyName, ...], SORTED_SET] = ()
+    header_names: Annotated[tuple[KeyName, ...], SORTED_SET] = ()
+    allowed_tools: Annotated[Names | None, ALLOW_LIST] = None
     approval: Approval | None = None
     # Where approval is partial: the tools that are known to run unasked, or "*" for most.
-    approved_tools: tuple[str, ...] = ()
-    credentials: tuple[Credential, ...] = ()
+    approved_tools: Annotated[Names, Mark.ADDED] = ()
+    credentials: Annotated[tuple[Credential, ...], SORTED_SET] = ()
     # Set when the package comes from somewhere other than its usual registry, or under an alias.
-    registry: str | None = None
+    registry: Annotated[str, Seal.REGISTRY] | None = None
     # The package that relays stdio to a `url:` server, such as `npm:mcp-remote`.
-    bridge: str | None = None
-    bridge_version: str | None = None
-    repository: str | None = None
+    bridge: Identity | None = None
+    bridge_version: Version | None = None
+    repository: RepositoryName = None
     # The entry was recognised by its shape, and no client was seen to take it.
-    inferred: bool = False
+    inferred: Annotated[bool, Mark.ADDED] = False
     # What a general launcher such as `docker exec` or `ssh` runs.
-    target: str | None = None
+    target: Annotated[LaunchTarget | None, Mark.ADDED] = None
     # What the launch gives or withholds, such as `path:./docs` or `read_only`.
-    grants: tuple[str, ...] = ()
-    # Never saved, so None in a report that was loaded.
-    concealed: Concealed | None = field(default=None, repr=False, compare=False)
+    grants: Annotated[tuple[str, ...], JointSeal.GRANTS, Mark.ADDED] = ()
+    # The file switches the server off, but this host ignores that key and starts it.
+    switch_ignored: Annotated[bool, Mark.IF_SET] = False
+    # None in a report that was loaded.
+    concealed: Annotated[Concealed | None, Mark.UNPUBLISHED] = field(
+        default=None, repr=False, compare=False
+    )
 
     @property
     def hidden_server(self) -> bytes:
         """Differs for two servers that the seal shows alike. Valid only within this run."""
         return self.concealed.server if self.concealed else b""
 
+    @property
+    def is_off(self) -> bool:
+        return self.enabled is False and not self.switch_ignored
+
 
 @dataclass(frozen=True, slots=True)
 class Edge:
-    agent: str
-    server: str
-    confidence: float
+    agent: NodeId
+    server: NodeId
+    confidence: Annotated[
+        Confidence, Schema(description="The mean weight of the methods: a rank, not a probability.")
+    ]
     methods: tuple[Method, ...]
-    tools: tuple[str, ...]
-    evidence: tuple[Evidence, ...]
+    tools: Names
+    evidence: Annotated[tuple[Evidence, ...], Schema(min_length=1)]
     # It was seen at run time, and no file declares it.
-    undeclared: bool = False
+    undeclared: Annotated[bool, Mark.IF_SET] = False
 
 
 class Delegation(NamedTuple):
-    agent: str
-    to: str
+    agent: NodeId
+    to: NodeId
 
 
 class Repository(NamedTuple):
     """One of the repositories in a report of many."""
 
-    name: str
-    commit: str | None
+    name: FilePath
+    commit: Digest | None
     status: RepositoryStatus
-    error: str | None = None
+    error: Prose | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Sdk:
-    name: str
-    version: str | None
-    role: str
-    path: str
+    name: Name
+    version: Annotated[str, Seal.VERSION_OR_RANGE] | None
+    role: Name
+    path: FilePath
     line: int
     # The package as an identity, such as `pypi:mcp`: two registries may share a name.
-    identity: str | None = None
+    identity: Identity | None = None

@@ -22,16 +22,17 @@ class Part(NamedTuple):
 
 def parts(item: Explanation) -> list[Part]:
     """What every format shows, in reading order."""
+    risk, remedy, lesson = item.assessment, item.remediation, item.education
     found = [
-        _text("Risk", item.summary),
-        _text("Details", item.technical_details),
-        _text("Attack", item.attack_scenario),
-        _text("Impact", item.impact),
-        _text("Likelihood", item.likelihood),
-        _list("Do now", item.immediate_actions),
-        _text("Lasting fix", item.permanent_fix),
+        _text("Risk", risk.summary),
+        _text("Details", risk.technical_details),
+        _text("Attack", risk.attack_scenario),
+        _text("Impact", risk.impact),
+        _text("Likelihood", risk.likelihood),
+        _list("Do now", remedy.immediate_actions),
+        _text("Lasting fix", remedy.permanent_fix),
     ]
-    if example := item.code_example:
+    if example := remedy.code_example:
         named = re.fullmatch(r"[\w+#.-]{1,30}", example.language)
         found += [
             _code(f"Before ({named[0]})" if named else "Before", example.before),
@@ -39,11 +40,11 @@ def parts(item: Explanation) -> list[Part]:
             _text("What changed", example.explanation),
         ]
     found += [
-        _list("Verify", item.verification),
-        _list("Weaknesses", (f"{cwe_id} {name}" for cwe_id, name in item.related_weaknesses)),
-        _list("Similar patterns", item.similar_patterns),
-        _list("Good practice", item.best_practices),
-        _list("Resources", (f"{title} {url}" for title, url in item.resources)),
+        _list("Verify", remedy.verification),
+        _list("Weaknesses", (f"{cwe_id} {name}" for cwe_id, name in lesson.related_weaknesses)),
+        _list("Similar patterns", lesson.similar_patterns),
+        _list("Good practice", lesson.best_practices),
+        _list("Resources", (f"{title} {url}" for title, url in lesson.resources)),
     ]
     return [part for part in found if part.lines]
 

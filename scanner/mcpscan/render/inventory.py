@@ -11,8 +11,8 @@ from mcpscan.render.markup import code
 from mcpscan.render.page import Page, Span, cells
 from mcpscan.render.table import add_findings
 from mcpscan.render.text import View, count, shortened, visible
-from mcpscan.report.inventory_saving import inventory_to_dict
 from mcpscan.report.report import Report
+from mcpscan.report.saving import as_document
 
 _HEADS = ("TYPE", "NAME", "HOST", "SCOPE", "DETAIL")
 _NOUNS = {
@@ -36,7 +36,7 @@ _HOW_TO_APPROVE = (
 
 
 def render_json(inventory: Inventory, view: View) -> str:
-    return to_json(inventory_to_dict(inventory))
+    return to_json(as_document(inventory))
 
 
 def render_table(inventory: Inventory, view: View) -> str:
@@ -122,8 +122,8 @@ def _details(tool: Tool) -> Iterator[str]:
         yield str(noted["binary.path"])
     if "package.manager" in noted:
         yield f"installed by {noted['package.manager']}"
-    if tool.section:
-        yield f"for {tool.section}"
+    if tool.config_path != tool.path:
+        yield f"for {tool.project}"
     if tool.enabled is False:
         yield "disabled"
     yield from (mark for key, mark in _MARKS.items() if noted.get(key))

@@ -13,8 +13,8 @@ from mcpscan.render.explanations import as_markdown, as_plain_text
 from mcpscan.render.json import to_json
 from mcpscan.render.markup import prose
 from mcpscan.render.text import View, count, shortened, visible
-from mcpscan.report.explanation_json import explanation_to_dict
 from mcpscan.report.report import Report
+from mcpscan.report.saving import as_dict
 
 MAX_RESULTS = 25_000
 _MAX_NOTIFICATIONS = 1_000
@@ -83,7 +83,7 @@ def _result(finding: Finding, rule_index: int, prefix: str) -> Json:
             **_message(f"{finding.message} {as_plain_text(written)}"),
             "markdown": markdown.replace("{", "{{").replace("}", "}}"),
         }
-        result["properties"]["explanation"] = explanation_to_dict(written)
+        result["properties"]["explanation"] = as_dict(written)
     if finding.explanation_error:
         result["properties"]["explanation_error"] = finding.explanation_error
     if finding.related:

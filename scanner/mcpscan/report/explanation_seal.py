@@ -6,7 +6,8 @@ from functools import cache
 
 from mcpscan.identity.seal import seal_name
 from mcpscan.identity.tokens import has_token
-from mcpscan.model.explanations import CodeExample, Explanation, Resource, Weakness
+from mcpscan.model.explanations import Explanation
+from mcpscan.model.seals import Seal, Seals, sealed_record
 from mcpscan.rulebook.data import load_builtin
 
 LINK_REMOVED = "(link removed)"
@@ -37,6 +38,13 @@ class ExplanationSeal:
         self._hide_secrets = hide_secrets
         # With any scheme, since the fix for a plain `http:` address is the same one in `https:`.
         self._servers = set(map(_without_scheme, server_urls)) - {""}
+        self.seals: Seals = {
+            Seal.NAME: seal_name,
+            Seal.MODEL_TEXT: self.text,
+            Seal.MODEL_NAME: lambda name: name if is_model_name(name) else "*",
+            Seal.CWE_ID: lambda text: text if _CWE_ID.fullmatch(text) else None,
+            Seal.REFERENCE_LINK: self._reference,
+        }
 
     def text(self, text: str) -> str:
         # Hiding a part of a link can make it an unknown one, so links are judged again after it.
@@ -54,36 +62,8 @@ class ExplanationSeal:
             return found[0]
         return LINK_REMOVED + found[0][len(link) :]
 
-    def _texts(self, texts: Iterable[str]) -> tuple[str, ...]:
-        return tuple(self.text(text) for text in texts if text.strip())
+    def _reference(self, url: str) -> str | None:
+        return url if _known("references").fullmatch(url) and self.text(url) == url else None
 
     def explanation(self, item: Explanation) -> Explanation:
-        text, metadata = self.text, item.metadata
-        return Explanation(
-            summary=text(item.summary),
-            technical_details=text(item.technical_details),
-            attack_scenario=text(item.attack_scenario),
-            impact=text(item.impact),
-            likelihood=item.likelihood,
-            immediate_actions=self._texts(item.immediate_actions),
-            permanent_fix=text(item.permanent_fix),
-            code_example=item.code_example and CodeExample(*map(text, item.code_example)),
-            verification=self._texts(item.verification),
-            related_weaknesses=tuple(
-                Weakness(cwe_id, text(name))
-                for cwe_id, name in item.related_weaknesses
-                if _CWE_ID.fullmatch(cwe_id)
-            ),
-            similar_patterns=self._texts(item.similar_patterns),
-            best_practices=self._texts(item.best_practices),
-            resources=tuple(
-                Resource(text(title), url)
-                for title, url in item.resources
-                if _known("references").fullmatch(url) and text(url) == url
-            ),
-            metadata=metadata._replace(
-                provider=seal_name(metadata.provider),
-                model=metadata.model if is_model_name(metadata.model) else "*",
-                generated_at=seal_name(metadata.generated_at),
-            ),
-        )
+        return sealed_record(item, self.seals)

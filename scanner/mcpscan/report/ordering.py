@@ -14,6 +14,7 @@ def in_order(report: Report) -> Report:
         edges=tuple(sorted(report.edges, key=lambda edge: (edge.agent, edge.server))),
         delegations=tuple(sorted(report.delegations)),
         sdks=tuple(sorted(report.sdks, key=lambda sdk: (sdk.path, sdk.line, repr(sdk)))),
+        definitions=tuple(sorted(report.definitions, key=lambda definition: definition.id)),
         file_flaws=tuple(sorted(set(report.file_flaws))),
         diagnostics=tuple(
             sorted(report.diagnostics, key=lambda d: (d.path, d.line or 0, d.code, d.message))

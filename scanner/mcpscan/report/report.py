@@ -1,69 +1,82 @@
 """The result of a scan."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
-from mcpscan.model.records import Method
+from mcpscan.model.definitions import Definition
+from mcpscan.model.diagnostics import Diagnostic
+from mcpscan.model.findings import Changes, Finding
+from mcpscan.model.flaws import FileFlaw
+from mcpscan.model.live import ProcessCounts
+from mcpscan.model.publishing import Mark, Schema, field_label
+from mcpscan.model.records import (
+    Agent,
+    Confidence,
+    Delegation,
+    Edge,
+    Method,
+    Repository,
+    Sdk,
+    Server,
+)
+from mcpscan.model.seals import SORTED_SET, FilePath, Name, Names
+from mcpscan.report.saving import as_document
 
 if TYPE_CHECKING:
     import networkx
-
-    from mcpscan.model.definitions import Definition
-    from mcpscan.model.diagnostics import Diagnostic
-    from mcpscan.model.findings import Changes, Finding
-    from mcpscan.model.flaws import FileFlaw
-    from mcpscan.model.live import ProcessCounts
-    from mcpscan.model.records import Agent, Delegation, Edge, Repository, Sdk, Server
-
-SCHEMA_VERSION = 1
 
 
 class Coverage(NamedTuple):
     """What was read, and what the settings left out."""
 
     methods: tuple[Method, ...] = ()
-    min_confidence: float = 0.0
+    min_confidence: Confidence = 0.0
     files_listed: int = 0
-    files_read: tuple[tuple[str, int], ...] = ()
-    settings_file: str | None = None
-    exclude: tuple[str, ...] = ()
+    files_read: Annotated[tuple[tuple[Name, int], ...], Mark.PAIRS] = ()
+    settings_file: FilePath | None = None
+    exclude: tuple[Name, ...] = ()
     excluded_count: int = 0
-    processes: ProcessCounts | None = None
+    processes: Annotated[ProcessCounts | None, Mark.IF_SET] = None
 
 
 @dataclass(frozen=True, slots=True)
 class Report:
     """Agents, the MCP servers they connect to, and the evidence for each connection."""
 
-    agents: tuple[Agent, ...] = ()
-    servers: tuple[Server, ...] = ()
-    edges: tuple[Edge, ...] = ()
-    delegations: tuple[Delegation, ...] = ()
+    agents: Annotated[tuple[Agent, ...], Mark.NEEDED] = ()
+    servers: Annotated[tuple[Server, ...], Mark.NEEDED] = ()
+    edges: Annotated[tuple[Edge, ...], Mark.NEEDED] = ()
+    delegations: Annotated[tuple[Delegation, ...], SORTED_SET] = ()
     sdks: tuple[Sdk, ...] = ()
     findings: tuple[Finding, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
-    changes: Changes | None = None
+    changes: Annotated[Changes | None, Mark.IF_SET] = None
     coverage: Coverage = Coverage()  # noqa: RUF009 - a tuple
-    repositories: tuple[Repository, ...] = ()
-    file_flaws: tuple[FileFlaw, ...] = ()
-    definitions: tuple[Definition, ...] = ()
+    repositories: Annotated[tuple[Repository, ...], Mark.IF_SET] = ()
+    file_flaws: Annotated[tuple[FileFlaw, ...], Mark.IF_SET] = ()
+    definitions: Annotated[tuple[Definition, ...], Mark.ADDED] = ()
+    unrecorded: Annotated[
+        Names,
+        Mark.IF_SET,
+        Schema(description="Fields, such as evidence.grants, that an older release left out."),
+    ] = ()
+
+    def records(self, record: type, field: str) -> bool:
+        """False where an older release wrote the report, so that the field holds its default."""
+        return field_label(record, field) not in self.unrecorded
 
     def to_dict(self) -> dict[str, Any]:
         """The report as `--format json` prints it."""
-        from mcpscan.report.saving import report_to_dict
-
-        return report_to_dict(self)
+        return as_document(self)
 
     @classmethod
-    def from_dict(cls, data: object) -> Report:
+    def from_dict(cls, data: object) -> "Report":
         """Checks a saved report and seals it again. Raises McpscanError, naming the field."""
         from mcpscan.report.loading import report_from_dict
 
         return report_from_dict(data)
 
-    def graph(self) -> networkx.DiGraph[str]:
+    def graph(self) -> "networkx.DiGraph[str]":
         """A node for each agent and server, an arc for each edge and delegation."""
         from mcpscan.report.network import network_of
 
