@@ -9,6 +9,7 @@ from itertools import chain
 from mcpscan.fleet.fingerprints import digest
 from mcpscan.identity.naming import is_local
 from mcpscan.identity.urls import split_url
+from mcpscan.model.definitions import Definition
 from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.model.findings import SEVERITIES, Finding
 from mcpscan.model.records import (
@@ -21,6 +22,7 @@ from mcpscan.model.records import (
     Repository,
     Server,
 )
+from mcpscan.report.joining import joined
 from mcpscan.report.ordering import in_order
 from mcpscan.report.report import Coverage, Report
 
@@ -46,9 +48,14 @@ def is_shared(identity: str) -> bool:
 def combined(parts: Sequence[tuple[Repository, Report]]) -> Report:
     reports = [_Placed(repository, report).report() for repository, report in parts]
     # Where repositories call a server by different names, the first one's stands.
-    servers = {server.id: server for report in reversed(reports) for server in report.servers}
+    servers: dict[str, Server] = {}
+    for server in chain.from_iterable(report.servers for report in reports):
+        first = servers.setdefault(server.id, server)
+        capabilities = tuple(dict.fromkeys(first.capabilities + server.capabilities))
+        definition = first.definition or server.definition
+        servers[server.id] = replace(first, capabilities=capabilities, definition=definition)
     findings = chain.from_iterable(report.findings for report in reports)
-    return in_order(
+    whole = joined(
         Report(
             agents=tuple(agent for report in reports for agent in report.agents),
             servers=tuple(servers.values()),
@@ -60,8 +67,11 @@ def combined(parts: Sequence[tuple[Repository, Report]]) -> Report:
             coverage=_summed([report.coverage for _, report in parts]),
             repositories=tuple(repository for repository, _ in parts),
             file_flaws=tuple(flaw for report in reports for flaw in report.file_flaws),
+            definitions=tuple(item for report in reports for item in report.definitions),
+            unrecorded=tuple(sorted({name for _, part in parts for name in part.unrecorded})),
         )
     )
+    return in_order(whole)
 
 
 def _summed(coverages: list[Coverage]) -> Coverage:
@@ -98,6 +108,7 @@ class _Placed:
             findings=tuple(map(self._finding, report.findings)),
             diagnostics=tuple(diagnostics),
             file_flaws=tuple(f._replace(path=self._path(f.path)) for f in report.file_flaws),
+            definitions=tuple(map(self._definition, report.definitions)),
         )
 
     def _id(self, node: str) -> str:
@@ -121,9 +132,28 @@ class _Placed:
         )
 
     def _server(self, server: Server) -> Server:
+        server = replace(server, definition=server.definition and self._id(server.definition))
         if server.id in self._shared:
             return server
         return replace(server, id=self._id(server.id), repository=self._name)
+
+    def _definition(self, definition: Definition) -> Definition:
+        tools = tuple(
+            replace(
+                tool,
+                path=self._path(tool.path),
+                effects=tuple(replace(item, path=self._path(item.path)) for item in tool.effects),
+            )
+            for tool in definition.tools
+        )
+        return replace(
+            definition,
+            id=self._id(definition.id),
+            project=self._path(definition.project),
+            path=self._path(definition.path),
+            tools=tools,
+            repository=self._name,
+        )
 
     def _edge(self, edge: Edge) -> Edge:
         evidence = tuple(

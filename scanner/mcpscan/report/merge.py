@@ -53,7 +53,7 @@ def merge(extractions: Sequence[Extraction], min_confidence: float = 0) -> Repor
             sdks=tuple({sdk for extraction in extractions for sdk in extraction.sdks}),
             diagnostics=tuple({d for extraction in extractions for d in extraction.diagnostics}),
             file_flaws=tuple(flaw for found in extractions for flaw in found.file_flaws),
-            definitions=tuple(sorted(definitions, key=lambda definition: definition.id)),
+            definitions=tuple(definitions),
         )
     )
     return in_order(replace(report, diagnostics=(*report.diagnostics, *set(unknown_tools(report)))))
@@ -102,6 +102,7 @@ def _with_doubt(server: Server, sightings: list[Sighting]) -> Server:
         server,
         reason=sightings[0].reason or "a value that is not in the repository",
         likely=likely_server(sorted(tools)) if tools else None,
+        deployed_as=tuple(sorted({name for s in sightings for name in s.deployed_as})),
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
+from mcpscan.model.definitions import Definition
 from mcpscan.model.diagnostics import UNREAD_CODES
 from mcpscan.model.findings import EdgeChange, Finding
 from mcpscan.model.records import Delegation, Edge, Server
@@ -27,12 +28,19 @@ def selected(report: Report, *, servers: Sequence[str] = (), agents: Sequence[st
         for sdk in report.sdks
         if not agents and _matches(servers, sdk.name, *_spellings(sdk.identity))
     ]
-    sdk_places = {(sdk.path, sdk.line) for sdk in sdks}
+    # A server that the repository builds is an answer even if no agent uses it.
+    definitions = [
+        item
+        for item in report.definitions
+        if item in part.definitions or (not agents and _is_named(servers, item))
+    ]
+    places = {(sdk.path, sdk.line) for sdk in sdks}
+    places.update(place for item in definitions for place in _places_of(item))
     pairs = {(edge.agent, edge.server) for edge in edges}
 
     def is_relevant(finding: Finding) -> bool:
         if finding.agent is None:
-            return (finding.path, finding.line) in sdk_places
+            return (finding.path, finding.line) in places
         return (finding.agent, finding.server) in pairs if finding.server else finding.agent in ids
 
     def changes(listed: tuple[EdgeChange, ...]) -> tuple[EdgeChange, ...]:
@@ -50,6 +58,7 @@ def selected(report: Report, *, servers: Sequence[str] = (), agents: Sequence[st
     return replace(
         part,
         sdks=tuple(sdks),
+        definitions=tuple(definitions),
         file_flaws=(),
         findings=tuple(filter(is_relevant, report.findings)),
         # What went unread may hold more of the answer.
@@ -70,11 +79,14 @@ def with_edges(report: Report, edges: Sequence[Edge]) -> Report:
 
 
 def _only(report: Report, agents: set[str], edges: Sequence[Edge]) -> Report:
-    servers = {edge.server for edge in edges}
+    used = {edge.server for edge in edges}
+    servers = tuple(server for server in report.servers if server.id in used)
+    built = {server.definition for server in servers}
     return replace(
         report,
         agents=tuple(agent for agent in report.agents if agent.id in agents),
-        servers=tuple(server for server in report.servers if server.id in servers),
+        servers=servers,
+        definitions=tuple(item for item in report.definitions if item.id in built),
         edges=tuple(edges),
         delegations=tuple(item for item in report.delegations if agents.issuperset(item)),
     )
@@ -89,6 +101,17 @@ def _uses(globs: Sequence[str], edge: Edge, server: Server) -> bool:
     bridges = (name for item in edge.evidence for name in _spellings(item.bridge))
     names = server.id, server.name, server.purl, server.likely, *_spellings(server.identity)
     return _matches(globs, *names, *bridges)
+
+
+def _is_named(globs: Sequence[str], definition: Definition) -> bool:
+    names = (name for identity in definition.identities for name in _spellings(identity))
+    return _matches(globs, definition.id, definition.name, *names)
+
+
+def _places_of(definition: Definition) -> set[tuple[str, int]]:
+    tools = definition.tools
+    effects = [effect for tool in tools for effect in tool.effects]
+    return {(item.path, item.line) for items in ([definition], tools, effects) for item in items}
 
 
 def _spellings(identity: str | None) -> tuple[str, ...]:
