@@ -12,7 +12,10 @@ from support import reports
 @pytest.mark.parametrize("name", ["x" * 300, "deep/" * 40 + "end", "語" * 90, "some words " * 20])
 def test_long_names_wrap_and_lose_nothing(name, width):
     table = render_table(reports.named(name), View(verbose=True, width=width))
-    assert max(map(cell_len, table.splitlines())) <= width
+    places = [f"{name}:{line}" for line in (1, 2)]
+    wrapped = [line for line in table.splitlines() if not any(p in line for p in places)]
+    assert max(map(cell_len, wrapped)) <= width
+    assert table.count(places[0]) == len(re.findall(r":1\b", table)) > 0
     assert "".join(f"{name}(".split()) in "".join(table.split())
 
 

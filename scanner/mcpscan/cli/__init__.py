@@ -15,6 +15,7 @@ COMMANDS = {
     "fleet": "scan many repositories into one report",
     "serve": "run the agent registry: an API and a web page",
     "report": "render a saved JSON report or inventory",
+    "exposure": "say which repositories of a report use a package, or a version of it",
     "rules": "list the rules for source code, or check your own",
 }
 _OBJECTS_BETWEEN_COLLECTIONS = 500_000

@@ -28,7 +28,7 @@ def main(argv: list[str]) -> int:
     add_output_flags(parser)
     add_audit_flags(parser, "for an inventory, which is audited again")
     args = parser.parse_args(argv)
-    output, saved = Output(args), load_saved(args.file, _report_or_inventory)
+    output, saved = Output(args), load_report_or_inventory(args.file)
     if isinstance(saved, Inventory):
         return _audit_again(saved, args)
     if args.filter is not None or args.policy or args.fail_on:
@@ -37,6 +37,10 @@ def main(argv: list[str]) -> int:
         )
     output.deliver(selected(saved, servers=args.server, agents=args.agent))
     return DONE
+
+
+def load_report_or_inventory(path: Path) -> Report | Inventory:
+    return load_saved(path, _report_or_inventory)
 
 
 def _report_or_inventory(data: object) -> Report | Inventory:

@@ -9,6 +9,7 @@ REDACTED = "<REDACTED>"
 MAX_WORD = 4096
 
 UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_GITHUB_ADVISORY = re.compile(r"GHSA(?:-[0-9a-z]{4}){3}")
 _RUN = re.compile(r"[A-Za-z0-9_+=%~-]{12,}")
 _CHUNK = re.compile(r"[A-Za-z0-9]+")
 _HEX = re.compile(r"[0-9a-f]+", re.IGNORECASE)
@@ -43,6 +44,8 @@ def reopened(sealed: str) -> str:
 
 
 def _is_token(run: str) -> bool:
+    if _GITHUB_ADVISORY.fullmatch(run):
+        return False
     if UUID.search(run):
         return True
     chunks = _CHUNK.findall(run)

@@ -16,6 +16,7 @@ class Format(NamedTuple):
 
 FORMATS = {
     "table": Format("table"),
+    "summary": Format("overview", (".txt",)),
     "json": Format("json", (".json",)),
     "sarif": Format("sarif", (".sarif", ".sarif.json")),
     "markdown": Format("markdown", (".md",)),

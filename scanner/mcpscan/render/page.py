@@ -1,15 +1,25 @@
 """Lines of a fixed width. Whatever is put on them is made visible first, and is never cut."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mcpscan.render.text import View, visible
+from mcpscan.render.text import View, place, visible
+
+_PATH_AND_LINE = re.compile(r"(?!\S*://)\S+:[0-9]+[),.;]* ?")
 
 
 class Span(NamedTuple):
     text: str
     # In rich's notation.
     style: str = ""
+    # It stays on one line, even if that makes the line too long.
+    whole: bool = False
+
+
+def located(path: str, line: int | None, style: str = "") -> Span:
+    """A `path:line` that is never wrapped, so that it can be clicked or copied."""
+    return Span(place(path, line), style, whole=True)
 
 
 def cells(text: str) -> int:
@@ -39,7 +49,8 @@ class Page:
         """Wraps the spans, further in by `hang` after the first line, then adds right columns."""
         line, used, margin = " " * indent, indent, indent
         for span in spans:
-            for piece in self._pieces(visible(span.text), self.width - indent - hang):
+            text, room = visible(span.text), self.width - indent - hang
+            for piece in [text] if span.whole else self._pieces(text, room):
                 if used > margin and used + cells(piece.rstrip()) > self.width:
                     self._add(line)
                     used = margin = indent + hang
@@ -69,7 +80,7 @@ class Page:
         """Words with their spaces. One that no line holds breaks after a slash, or anywhere."""
         *words, last = text.split(" ")
         for word in [*(f"{word} " for word in words), last]:
-            while cells(word.rstrip()) > room:
+            while cells(word.rstrip()) > room and not _PATH_AND_LINE.fullmatch(word):
                 end = room
                 while end > 1 and cells(word[:end]) > room:
                     end -= 1

@@ -1,14 +1,16 @@
 """The sentences that sum a report up, for the formats that people read."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
+from mcpscan.identity.spec import Spec
 from mcpscan.model.diagnostics import UNREAD_CODES
 from mcpscan.model.findings import SEVERITIES, Changes, Difference, EdgeChange, Finding, at_least
 from mcpscan.model.live import ProcessCounts
 from mcpscan.model.records import DYNAMIC
-from mcpscan.render.outline import is_test_only
+from mcpscan.render.outline import distinct, is_test_only
 from mcpscan.render.text import View, count
+from mcpscan.report.package_uses import package_uses
 from mcpscan.report.report import Report
 
 HOW_TO_APPROVE = (
@@ -20,6 +22,7 @@ APPROVALS_COME_FROM_BASE = (
 )
 _NO_APPROVALS = "A scan of many repositories applies none of their own approvals."
 _REPOSITORIES_NAMED = 5
+_SIMILAR_NAMED = 5
 _KINDS = {"python": "Python", "javascript": "JS/TS", "go": "Go"}
 
 
@@ -63,6 +66,41 @@ def what_was_read(report: Report) -> str:
     return " ".join(filter(None, sentences))
 
 
+def what_was_searched(report: Report, missed: Sequence[Spec] = ()) -> str:
+    """`missed` are the queries that matched nothing: names like theirs are suggested."""
+    import difflib
+
+    identities = {use.named.identity for use in package_uses(report)}
+    names = {identity.partition(":")[2].casefold(): identity for identity in sorted(identities)}
+    similar = [
+        names[name]
+        for wanted in (spec.name.casefold() for spec in missed)
+        for name in (
+            *(n for n in names if wanted in n),
+            *difflib.get_close_matches(wanted, names, cutoff=0.8),
+        )
+    ]
+    shown = ", ".join(distinct(similar)[:_SIMILAR_NAMED])
+    return (
+        f"Searched {count(len(identities), 'name')} of servers, bridges, launcher targets, presets,"
+        " deployed values and SDKs. A report holds no other dependencies."
+        + (f" Similar names: {shown}." if shown else "")
+    )
+
+
+def blind_spots(counts: Mapping[str, int]) -> str:
+    nouns = {kind.removesuffix("s").replace("_", " "): n for kind, n in counts.items()}
+    return ", ".join(count(number, noun) for noun, number in nouns.items())
+
+
+def unclassified(report: Report) -> str:
+    known = sum(bool(server.capabilities) for server in report.servers)
+    return (
+        f"Unclassified: {len(report.servers) - known:,} of {count(len(report.servers), 'server')}."
+        " What those can do is not known."
+    )
+
+
 def processes_read(counts: ProcessCounts | None) -> str:
     if counts is None:
         return ""
@@ -70,9 +108,13 @@ def processes_read(counts: ProcessCounts | None) -> str:
     return f"Processes: {counts.read:,} read, {missed}."
 
 
+def repositories(number: int) -> str:
+    return f"{number:,} {'repository' if number == 1 else 'repositories'}"
+
+
 def _repositories(report: Report) -> Iterator[str]:
-    if number := len(report.repositories):
-        yield f"From {number:,} {'repository' if number == 1 else 'repositories'}."
+    if report.repositories:
+        yield f"From {repositories(len(report.repositories))}."
     if missed := [item.name for item in report.repositories if item.status != "ok"]:
         more = len(missed) - _REPOSITORIES_NAMED
         others = f" and {more:,} more" if more > 0 else ""

@@ -4,7 +4,8 @@ from mcpscan.model.definitions import Definition
 from mcpscan.model.findings import Changes, Finding
 from mcpscan.model.records import DYNAMIC, ROOT_PROJECT, Agent, Edge, Evidence, Server
 from mcpscan.render import capabilities, outline, summary
-from mcpscan.render.page import Page, Span
+from mcpscan.render.lists import SEVERITY_STYLES, labelled, labelled_lines, some
+from mcpscan.render.page import Page, Span, located
 from mcpscan.render.text import View, count, place
 from mcpscan.report.abilities import Abilities, abilities_of
 from mcpscan.report.report import Report
@@ -12,12 +13,20 @@ from mcpscan.report.report import Report
 _ITEMS_SHOWN = 8
 _PLACES_SHOWN = 3
 _FINDINGS_SHOWN_PER_RULE = 10
-_LABEL_WIDTH = 12
-_SEVERITY_STYLES = {"critical": "bold red", "high": "red", "medium": "yellow"}
+_LONGEST_WITHOUT_SUMMARY = 150
 _CHANGE_STYLES = {"added": "green", "changed": "yellow", "removed": "red"}
 
 
 def render_table(report: Report, view: View) -> str:
+    table = _table(report, view)
+    if table.count("\n") <= _LONGEST_WITHOUT_SUMMARY:
+        return table
+    from mcpscan.render.overview import render_summary
+
+    return f"{render_summary(report, view)}\n{table}"
+
+
+def _table(report: Report, view: View) -> str:
     page = Page(view)
     sections = outline.outline(report, with_tests=view.verbose)
     if sections:
@@ -62,35 +71,35 @@ def _section(
     page.flow(
         Span(f"{agent.name} ", "bold"),
         Span(f"({outline.agent_kind(agent)})  "),
-        Span(_home(agent), "dim"),
+        Span(_home(agent), "dim", whole=True),
         hang=2,
     )
     limit = None if verbose else _ITEMS_SHOWN
     if agent.permission_mode:
-        _labelled(page, "permissions", [agent.permission_mode], indent=2)
-    _labelled(page, "can do", capabilities.ability_words(abilities), indent=2)
+        labelled(page, "permissions", [agent.permission_mode], indent=2)
+    labelled(page, "can do", capabilities.ability_words(abilities), indent=2)
 
     def gives(server: Server | None, holder: Agent) -> list[str]:
         routes = (r for r in abilities.routes if r.server == server and r.holder == holder)
         return capabilities.capability_words(routes)
 
-    _labelled(page, "own tools", gives(None, agent), indent=2)
+    labelled(page, "own tools", gives(None, agent), indent=2)
     for server, edge in section.connections:
         _connection(page, server, edge, verbose)
         if built := definitions.get(server.definition or ""):
-            _labelled(page, "built at", [place(built.path, built.line)])
+            labelled(page, "built at", [place(built.path, built.line)], whole=True)
         if len(abilities.routes) > 1:
-            _labelled(page, "gives", gives(server, agent))
+            labelled(page, "gives", gives(server, agent))
     if section.delegates:
         names = [delegate.name for delegate in section.delegates]
-        _labelled(page, "delegates", _some(names, limit), indent=2)
+        labelled(page, "delegates", some(names, limit), indent=2)
     holders = [r.holder for r in abilities.routes if r.server is None and r.holder != agent]
     reached = [
         f"{outline.server_label(server) if server else 'own tools'} (via {by.name})"
         + (f": {', '.join(words)}" if (words := gives(server, by)) else "")
         for server, by in (*section.reaches, *((None, holder) for holder in holders))
     ]
-    _labelled_lines(page, "reaches", _some(reached, limit), indent=2)
+    labelled_lines(page, "reaches", some(reached, limit), indent=2)
     if not (section.connections or section.reaches):
         page.flow(Span("no servers", "dim"), indent=2)
 
@@ -104,10 +113,10 @@ def _definition(page: Page, definition: Definition, verbose: bool) -> None:
         Span(place(definition.path, definition.line), "dim"),
         hang=2,
     )
-    _labelled(page, "serves", capabilities.serving_words(definition), indent=2)
+    labelled(page, "serves", capabilities.serving_words(definition), indent=2)
     if not verbose:
         for label, names in capabilities.tools_by_effect(definition):
-            _labelled(page, label, _some(names, _ITEMS_SHOWN), indent=2)
+            labelled(page, label, some(names, _ITEMS_SHOWN), indent=2)
         return
     for tool in definition.tools:
         where = Span(place(tool.path, tool.line), "dim")
@@ -136,36 +145,19 @@ def _connection(page: Page, server: Server, edge: Edge, verbose: bool) -> None:
             _evidence(page, item)
     else:
         places = outline.distinct(place(item.path, item.line) for item in edge.evidence)
-        for where in _some(places, _PLACES_SHOWN):
-            page.flow(Span(where), indent=4)
+        for where in some(places, _PLACES_SHOWN):
+            page.flow(Span(where, whole=True), indent=4)
     for label, values in outline.details(server, edge):
-        _labelled(page, label, _some(values, None if verbose else _ITEMS_SHOWN))
+        labelled(page, label, some(values, None if verbose else _ITEMS_SHOWN))
 
 
 def _evidence(page: Page, item: Evidence) -> None:
-    page.flow(Span(place(item.path, item.line) + (" (test)" if item.test else "")), indent=4)
-    _labelled(page, "  rule", [item.rule])
-    _labelled_lines(page, "  trace", [place(*step) for step in item.trace])
-    _labelled(page, "  runs", [" ".join((item.command, *item.args))] if item.command else [])
-    _labelled(page, "  env", list(item.env_var_names))
-    _labelled(page, "  headers", list(item.header_names))
-
-
-def _some(values: list[str], limit: int | None) -> list[str]:
-    if limit is None or len(values) <= limit + 1:
-        return values
-    return [*values[:limit], f"and {len(values) - limit:,} more"]
-
-
-def _labelled(page: Page, label: str, values: list[str], indent: int = 4) -> None:
-    if values:
-        spans = Span(label.ljust(_LABEL_WIDTH), "dim"), Span(", ".join(values))
-        page.flow(*spans, indent=indent, hang=_LABEL_WIDTH)
-
-
-def _labelled_lines(page: Page, label: str, values: list[str], indent: int = 4) -> None:
-    for number, value in enumerate(values):
-        _labelled(page, "" if number else label, [value], indent)
+    page.flow(located(item.path, item.line), Span(" (test)" * item.test), indent=4)
+    labelled(page, "  rule", [item.rule])
+    labelled_lines(page, "  trace", [place(*step) for step in item.trace], whole=True)
+    labelled(page, "  runs", [" ".join((item.command, *item.args))] if item.command else [])
+    labelled(page, "  env", list(item.env_var_names))
+    labelled(page, "  headers", list(item.header_names))
 
 
 def _changes(page: Page, changes: Changes) -> None:
@@ -177,7 +169,8 @@ def _changes(page: Page, changes: Changes) -> None:
         page.flow(
             Span(f"{kind:<10}", _CHANGE_STYLES[kind]),
             Span(f"{change.agent_name} -> {change.identity}  "),
-            Span(place(change.path, change.line) + (" (test)" if change.test else ""), "dim"),
+            located(change.path, change.line, "dim"),
+            Span(" (test)" * change.test, "dim"),
             indent=2,
             hang=10,
         )
@@ -199,13 +192,13 @@ def _findings_of_rule(page: Page, findings: list[Finding], limit: int, verbose: 
     first = findings[0]
     page.gap()
     page.flow(
-        Span(f"{first.severity.upper()} ", _SEVERITY_STYLES.get(first.severity, "dim")),
+        Span(f"{first.severity.upper()} ", SEVERITY_STYLES.get(first.severity, "dim")),
         Span(f"{first.title} " if first.title else "", "bold"),
         Span(f"[{first.rule}]", "dim"),
         hang=2,
     )
     for finding in findings[:limit]:
-        page.flow(Span(place(finding.path, finding.line), "cyan"), indent=2, hang=2)
+        page.flow(located(finding.path, finding.line, "cyan"), indent=2, hang=2)
         page.flow(Span(finding.message), indent=4)
         if verbose:
             page.flow(Span(f"id {finding.id}", "dim"), indent=4)

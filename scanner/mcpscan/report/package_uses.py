@@ -1,0 +1,112 @@
+"""Every place where a report names a package, or another thing that can be asked about."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from mcpscan.identity.naming import provides
+from mcpscan.identity.versions import exact_version
+from mcpscan.model.records import DYNAMIC, Agent, Edge, Evidence, Server
+from mcpscan.report.report import Report
+from mcpscan.report.shipped import only_in_tests
+from mcpscan.rulebook.catalog import catalog
+from mcpscan.rulebook.ecosystems import ecosystem_of
+from mcpscan.tree.layout import folders_above, is_manifest, is_test
+
+Role = Literal["server", "bridge", "target", "preset", "deployed", "dependency", "sdk"]
+
+
+class Named(NamedTuple):
+    identity: str
+    # As written: it may be a range or a tag.
+    version: str | None
+    role: Role
+
+    @property
+    def release(self) -> tuple[str, str | None]:
+        """The identity and the exact version, by which a report's `packages` are found."""
+        return self.identity, exact_version(self.identity, self.version)
+
+
+class PackageUse(NamedTuple):
+    named: Named
+    path: str
+    line: int
+    test: bool
+    # An SDK belongs to no connection, and so has none of these.
+    agent: Agent | None = None
+    server: Server | None = None
+    evidence: Evidence | None = None
+
+
+def package_uses(report: Report) -> Iterator[PackageUse]:
+    agents = {agent.id: agent for agent in report.agents}
+    servers = {server.id: server for server in report.servers}
+    for edge in report.edges:
+        agent, server = agents[edge.agent], servers[edge.server]
+        for item in edge.evidence:
+            test = only_in_tests(agent, item)
+            for named in named_by(server, item):
+                for version in _versions(named, item, edge):
+                    used = named._replace(version=version)
+                    yield PackageUse(used, item.path, item.line, test, agent, server, item)
+    yield from _sdk_uses(report)
+
+
+def _sdk_uses(report: Report) -> Iterator[PackageUse]:
+    """An import shows no version, so a manifest above it that lists the SDK stands for it."""
+    declared = {(s.identity, s.path.rpartition("/")[0]) for s in report.sdks if is_manifest(s.path)}
+    declared.update((sdk.identity, sdk.path) for sdk in report.sdks if sdk.version)
+    for sdk in report.sdks:
+        is_import = sdk.version is None and not is_manifest(sdk.path)
+        above = (sdk.path, *folders_above(sdk.path))
+        if sdk.identity and not (is_import and any((sdk.identity, up) in declared for up in above)):
+            named = Named(sdk.identity, sdk.version, "sdk")
+            yield PackageUse(named, sdk.path, sdk.line, is_test(sdk.path))
+
+
+def named_by(server: Server, evidence: Evidence) -> Iterator[Named]:
+    """The server, and whatever else runs when it is started."""
+    if evidence.bridge:
+        yield Named(evidence.bridge, evidence.bridge_version, "bridge")
+    if evidence.method == "dependencies":
+        yield Named(_installing_package(server.identity), evidence.version, "dependency")
+        return
+    if server.identity != DYNAMIC:
+        yield Named(server.identity, evidence.version, "preset" if evidence.inferred else "server")
+    if evidence.target:
+        yield Named(*_identity_and_version(evidence.target), "target")
+    for deployed in server.deployed_as:
+        yield Named(*_identity_and_version(deployed), "deployed")
+
+
+def _identity_and_version(text: str) -> tuple[str, str | None]:
+    kind, _, name = text.partition(":")
+    at = name.find("@", 1) if ecosystem_of(kind) else -1
+    return (text, None) if at < 0 else (f"{kind}:{name[:at]}", name[at + 1 :])
+
+
+def _installing_package(identity: str) -> str:
+    """A manifest's version is that of the package that installs a module or a command."""
+    kind, _, name = identity.partition(":")
+    if kind not in ("module", "command"):
+        return identity
+    known = catalog().server(identity)
+    candidates = list(known.identities) if known else []
+    if kind == "module":
+        parts = name.lower().replace("_", "-").split(".")
+        guesses = (f"pypi:{'-'.join(parts[:n])}" for n in range(1, len(parts) + 1))
+        candidates += filter(catalog().is_server_package, guesses)
+    return next((p for p in candidates if ecosystem_of(p) and provides(p, identity)), identity)
+
+
+def _versions(named: Named, evidence: Evidence, edge: Edge) -> list[str | None]:
+    """A launch that fetches nothing runs the version that the project's manifest installs."""
+    is_installed = named.identity.startswith(("module:", "command:")) or not any(
+        word.removeprefix("npm:").startswith(named.identity.partition(":")[2])
+        for argument in evidence.args
+        for word in argument.split("=")
+    )
+    if named.version or named.role not in ("server", "preset") or not is_installed:
+        return [named.version]
+    declared = (item.version for item in edge.evidence if item.method == "dependencies")
+    return list(dict.fromkeys(declared)) or [None]
