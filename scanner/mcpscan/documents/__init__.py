@@ -1,4 +1,4 @@
-"""JSON, JSONC, YAML, TOML and Markdown front matter, as plain data with line numbers."""
+"""JSON, JSONC, YAML, TOML, properties and front matter, as plain data with line numbers."""
 
 import re
 from typing import Literal
@@ -22,18 +22,23 @@ __all__ = [
     "without_example_suffix",
 ]
 
-Syntax = Literal["json", "yaml", "toml", "markdown"]
+Syntax = Literal["json", "yaml", "toml", "properties", "markdown"]
 
 _SYNTAXES: dict[str, Syntax] = {
     "json": "json",
     "jsonc": "json",
+    "json5": "json",
     "code-workspace": "json",
     "yaml": "yaml",
     "yml": "yaml",
     "toml": "toml",
+    "properties": "properties",
     "md": "markdown",
 }
-_EXAMPLE_SUFFIXES = frozenset({"example", "sample", "template", "tmpl", "dist", "default"})
+_EXAMPLE_SUFFIXES = frozenset(
+    {"example", "sample", "dist", "default"}
+    | {"template", "tmpl", "tpl", "gotmpl", "tftpl", "j2", "jinja", "jinja2"}
+)
 _FRONT_MATTER = r"(?s)(\s*+---[ \t]*\n.*?)^(?:---|\.\.\.)[ \t]*$"
 _UNQUOTED_PROSE = r"(?m)^([\w-]++: ++)(?=[^\n]*: )([^\s\"'\[{|>&*][^\n]*)$"
 
@@ -72,6 +77,10 @@ def parse_text(text: str, syntax: Syntax, first_line: int = 1) -> list[object]:
         from mcpscan.documents.toml_reader import read_toml
 
         return read_toml(text, first_line)
+    if syntax == "properties":
+        from mcpscan.documents.properties_reader import read_properties
+
+        return read_properties(text, first_line)
     from mcpscan.documents.yaml_reader import read_yaml
 
     if syntax == "yaml":
