@@ -38,8 +38,8 @@ def test_version_and_help(mcpscan):
         (["repo/.mcp.json"], "not a folder"),
         (["repo", "--form", "json"], "unrecognized arguments"),
         (["repo", "--format", "xml"], "invalid choice"),
-        (["repo", "--methods", "runtime"], "--methods takes"),
-        (["repo", "--min-confidence", "nan"], "--min-confidence takes"),
+        (["repo", "--methods", "runtime"], "--methods must be"),
+        (["repo", "--min-confidence", "nan"], "--min-confidence must be"),
         (["repo", "--jobs", "0"], "jobs"),
         (["repo", "--rules", "none.yaml"], "none.yaml: No such file"),
         (["repo", "--base", "a", "--baseline", "b"], "not allowed with"),
@@ -149,5 +149,5 @@ def test_the_python_api_gives_what_the_command_prints(mcpscan, repo):
     write(repo, {"old/.mcp.json": CONFIG})
     printed = mcpscan(repo, "--format", "json", "--exclude", "old").report
     assert package.scan(repo, exclude="old").to_dict() == printed
-    with pytest.raises(package.McpscanError, match="methods takes"):
+    with pytest.raises(package.McpscanError, match="methods must be"):
         package.scan(repo, methods=["telepathy"])

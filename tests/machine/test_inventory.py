@@ -288,9 +288,9 @@ def test_tags_and_approvals_are_the_users_and_never_the_projects(laptop):
         (["--scope", "user"], "", "invalid choice"),
         (["--report-json", "absent/a.json"], "", "no such folder"),
         (["--report-json", "a", "--report-markdown", "a"], "", "two different files"),
-        ([], "tags = 1", "write tags as"),
+        ([], "tags = 1", "tags must be a map"),
         ([], '[tags.git]\nowner = "a"', "an identity starts with"),
-        ([], '[tags."npm:a"]\nowner = [1]', "owner takes text"),
+        ([], '[tags."npm:a"]\nowner = [1]', "config.toml:2: tags.*.* must be text"),
     ],
 )
 def test_mistakes_get_one_line(laptop, flags, settings, message):

@@ -117,11 +117,11 @@ def test_a_server_a_map_of_servers_and_an_agent_are_valid(tmp_path, capsys):
     ("right", "wrong", "line", "message"),
     [
         ("signature: [params]", "signatur: [params]", 4, "did you mean 'signature'?"),
-        ("cwd: params.cwd", "cdw: params.cwd", 6, "unknown key 'cdw' in 'server'"),
+        ("cwd: params.cwd", "cdw: params.cwd", 6, "server has the unknown key 'cdw'"),
         ("receives:", "recieves:", 16, "did you mean 'receives'?"),
-        ("transport: stdio", "transport: pigeon", 5, "'transport' must be one of"),
-        ("entry: standard", "entry: usual", 11, "'entry' must be one of"),
-        ("each: connections, ", "", 11, "'servers' needs 'each'"),
+        ("transport: stdio", "transport: pigeon", 5, "server.transport must be one of"),
+        ("entry: standard", "entry: usual", 11, "servers.entry must be standard or a map"),
+        ("each: connections, ", "", 11, "servers.each is missing"),
         ("  packages: [langchain_mcp_adapters]\n", "", 7, "needs 'packages'"),
         ("python.mine.agent", "python.mine.stdio", 12, "already taken"),
         ("python.mine.agent", "python.mcp.client", 12, "already taken"),
@@ -141,7 +141,41 @@ def test_check_reports_every_mistake(tmp_path, capsys):
     write(tmp_path, {"own.yaml": THREE_KINDS.replace("call:", "cal:")})
     checked = run(capsys, "rules", "check", tmp_path)
     assert checked.code == 2
-    assert re.findall(r"own\.yaml:(\d+): unknown key 'cal'", checked.err) == ["3", "9", "14"]
+    assert re.findall(r"own\.yaml:(\d+): the rule has the unknown key 'cal'", checked.err) == [
+        "3",
+        "9",
+        "14",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rule", "reason"),
+    [
+        ("packages: [hive], method: withMcp, server: {url: url}", "write 'call' instead"),
+        ("packages: [hive], call: 'Link()', server: {url: url}", "bare names"),
+        ("language: python, packages: [bee-hive], call: Link, server: {url: url}", "no import"),
+        ("language: go, packages: [a.dev/hive/v2], call: Link, server: {url: url}", "no import"),
+    ],
+)
+def test_a_rule_that_cannot_match_fails_the_check_and_only_warns_a_scan(
+    rule, reason, tmp_path, capsys
+):
+    own = write(tmp_path, {"own.yaml": f"\n- {{id: acme.hive.link, {rule}}}", "repo/a.py": ""})
+    assert re.search(f"own.yaml:2: .*{reason}", run(capsys, "rules", "check", own).error)
+    scanned = run(capsys, own / "repo", "--format", "json", "--strict", "--rules", own / "own.yaml")
+    (warning,) = scanned.report["diagnostics"]
+    assert (scanned.code, warning["code"], warning["path"]) == (0, "idle-rule", "own.yaml")
+    assert reason in warning["message"]
+
+
+def test_call_matches_a_method_of_a_librarys_object(tmp_path, capsys):
+    rule = "- {id: acme.hive.link, packages: [hive], call: withMcp, server: {url: url}}"
+    program = 'import hive\nhive.Builder().withMcp(url="https://hive.example.com/mcp")'
+    write(tmp_path, {"own.yaml": rule, "repo/a.py": program})
+    scanned = run(capsys, tmp_path / "repo", "--format", "json", "--rules", tmp_path / "own.yaml")
+    assert [found[1] for found in connections(scanned.report)] == [
+        "url:https://hive.example.com/mcp"
+    ]
 
 
 @pytest.mark.parametrize("text", ["", "id: alone\n", "- just text\n", "- {id: [1]}\n", "\x00"])
@@ -193,7 +227,7 @@ def test_the_docs_describe_every_key(section, tmp_path, capsys):
     """The error for a key that resembles none lists those that the section takes."""
     unknown = f"{section}: {{qqq: 1}}" if section else "qqq: 1"
     write(tmp_path, {"own.yaml": f"- id: a.b.c\n  {unknown}\n"})
-    keys = re.search(r"it takes (.*)", run(capsys, "rules", "check", tmp_path).err)[1].split(", ")
+    keys = re.search(r"keys are (.*)", run(capsys, "rules", "check", tmp_path).err)[1].split(", ")
     assert [key for key in keys if not re.search(rf"[`{{ ]{key}[`:]", PAGE)] == []
 
 

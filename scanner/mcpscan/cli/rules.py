@@ -28,7 +28,8 @@ def main(argv: list[str]) -> int:
         return DONE
     names = [name for language in LANGUAGES for name in builtin_files(language)]
     files = own or [(name, (data_folder("rules") / name).read_bytes()) for name in names]
-    found, mistakes = read_rules(files, builtin_ids() if own else set())
+    found, mistakes, idle = read_rules(files, builtin_ids() if own else set())
+    mistakes += [f"{name}:{line}: {text}" for name, line, text in idle]
     for mistake in mistakes[:-1]:
         say(mistake)
     if mistakes:

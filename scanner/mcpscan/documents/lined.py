@@ -19,6 +19,13 @@ class LinedDict(dict[str, Any]):
         self[key] = value
         self.key_lines[key] = line
 
+    def with_dashed_keys(self) -> "LinedDict":
+        """Settings may be spelt `fail_on` or `fail-on`."""
+        dashed = LinedDict(self.line)
+        for key, value in self.items():
+            dashed.put(key.replace("_", "-"), value, self.key_lines[key])
+        return dashed
+
 
 class LinedList(list[Any]):
     __slots__ = ("item_lines", "line")

@@ -5,12 +5,15 @@ first fault. So they are never shown: each fault is located here, and worded fro
 """
 
 import difflib
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from types import UnionType
 from typing import Any, Literal, NamedTuple, Union, get_args, get_origin
 
 import msgspec
 
+from mcpscan.model.errors import McpscanError
 from mcpscan.model.publishing import parts_of, unwrapped
 
 _PLAIN_TYPES = {str: "a string", bool: "true or false", int: "a whole number", float: "a number"}
@@ -40,14 +43,34 @@ def wanted(words: str, **bounds: Any) -> msgspec.Meta:
     return msgspec.Meta(extra={"wanted": words}, **bounds)
 
 
-def validated(data: object, hint: Any, line: int | None = None) -> Any:
+def section(optional: Mapping[str, Any], /, **required: Any) -> Any:
+    """The type of a map that a person writes: these keys with these types, and no other."""
+    keys = {f"key{number}": key for number, key in enumerate([*required, *optional])}
+    fields = [
+        (name, required[key]) if key in required else (name, optional[key], None)
+        for name, key in keys.items()
+    ]
+    return msgspec.defstruct("Section", fields, rename=keys, forbid_unknown_fields=True)
+
+
+def validated(data: object, hint: Any) -> Any:
     """The data as the type, whose records are `msgspec.Struct`s. Raises Invalid."""
-    try:
+    with suppress(ValueError):
         return msgspec.convert(data, hint)
-    except ValueError:
-        pass
     # Raised out here so that msgspec's error, which quotes the value, is not its context.
-    raise Invalid(list(_faults(data, hint, Fault((), getattr(data, "line", line), ""))))
+    raise Invalid(faults_in(data, hint))
+
+
+def faults_in(data: object, hint: Any, line: int | None = None) -> list[Fault]:
+    """`line` is where the data starts, for data that does not know it."""
+    return list(_faults(data, hint, Fault((), getattr(data, "line", line), "")))
+
+
+def check(data: object, hint: Any, whole: str, file: str = "", line: int | None = None) -> None:
+    """Raises McpscanError for the first fault, as `file:line: key must be…`."""
+    for fault in faults_in(data, hint, line):
+        place = f"{file}:{fault.line}: " if file and fault.line else file and f"{file}: "
+        raise McpscanError(place + fault.describe(whole))
 
 
 def _faults(value: Any, hint: Any, at: Fault) -> Iterator[Fault]:
@@ -96,10 +119,11 @@ def _line_of(holder: object, key: str, at: Fault) -> int | None:
 
 
 def _unknown_key(key: str, known: list[str]) -> str:
-    """Only a key that resembles one of ours is quoted: any other may be a misplaced secret."""
+    """Only a key that looks like one of ours is quoted: any other may be a misplaced secret."""
     if close := difflib.get_close_matches(key[:40], known, n=1):
         return f"has the unknown key {key[:40]!r}; did you mean '{close[0]}'?"
-    return f"has an unknown key; the keys are {', '.join(known)}"
+    named = f"the unknown key '{key}'" if re.fullmatch("[a-z_-]{1,16}", key) else "an unknown key"
+    return f"has {named}; the keys are {', '.join(known)}"
 
 
 def _is_struct(hint: object) -> bool:

@@ -5,17 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mcpscan.documents import BlockText, LinedDict, parse_documents
-from mcpscan.identity.seal import seal_name
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.model.errors import McpscanError
-from mcpscan.model.findings import SEVERITIES, Severity
+from mcpscan.model.findings import Severity
 from mcpscan.policy.environment import FIELDS, OWN_SUBJECTS, TOOLS, Facts
 from mcpscan.policy.expression import Condition, ExpressionError
 from mcpscan.rulebook.data import data_folder
 
-_REQUIRED = ("id", "severity", "expression", "message")
-_OPTIONAL = ("title", "remediation", "cwe", "each")
-_ID = re.compile(r"[A-Za-z][\w.-]{0,63}", re.ASCII)
 _PLACEHOLDER = re.compile(r"\{([a-z_.]+)\}")
 _ITEM = "item"
 _MAX_VALUE = 240
@@ -24,12 +20,7 @@ _MAX_VALUE = 240
 class Policy:
     def __init__(self, file: str, entry: LinedDict) -> None:
         self._file, self._entry = file, entry
-        self._check_keys()
         self.id = self._text("id")
-        if not _ID.fullmatch(self.id):
-            raise self.error("id", "an id is a letter, then up to 63 letters, digits and . _ -")
-        if entry["severity"] not in SEVERITIES:
-            raise self.error("severity", f"severity takes one of {', '.join(SEVERITIES)}")
         self.severity: Severity = entry["severity"]
         self.title = self._text("title") or self.id
         self.remediation = self._text("remediation")
@@ -41,7 +32,6 @@ class Policy:
         shown = set(_PLACEHOLDER.findall(self._message))
         for name in shown - FIELDS.keys() - ({_ITEM} if self._each else set()):
             raise self.error("message", f"the message names no known field: {{{name[:60]}}}")
-        self._text("expression")
         self._condition = Condition(str(entry["expression"]))
 
         groups = {name.partition(".")[0] for name in (*self._condition.fields, *shown, self._each)}
@@ -87,28 +77,13 @@ class Policy:
             line = source.line + min(error.line, len(source.splitlines())) - 1
         return McpscanError(f"{self._file}:{line}: policy {self.id} {what}: {error}")
 
-    def _check_keys(self) -> None:
-        for key in self._entry:
-            if key not in _REQUIRED + _OPTIONAL:
-                known = ", ".join(_REQUIRED + _OPTIONAL)
-                raise self.error(key, f"unknown key '{seal_name(key)}'; the keys are {known}")
-        for key in _REQUIRED:
-            if self._entry.get(key) in (None, ""):
-                raise self.error(key, f"the policy has no {key}")
-
     def _text(self, key: str) -> str:
-        value = self._entry.get(key, "")
-        if not isinstance(value, str):
-            raise self.error(key, f"{key} takes text; put it in quotes")
-        return " ".join(value.split())
+        return " ".join(self._entry.get(key, "").split())
 
     def _weaknesses(self) -> tuple[str, ...]:
         written = self._entry.get("cwe", [])
         listed = written if isinstance(written, list) else [written]
-        numbers = [str(i).upper().removeprefix("CWE-") for i in listed if isinstance(i, str | int)]
-        if len(numbers) < len(listed) or not all(re.fullmatch("[0-9]{1,5}", n) for n in numbers):
-            raise self.error("cwe", "cwe takes an id such as CWE-798, or a list of them")
-        return tuple(f"CWE-{number}" for number in numbers)
+        return tuple("CWE-" + str(item).upper().removeprefix("CWE-") for item in listed)
 
 
 def _shown(value: Any) -> str:
@@ -123,17 +98,31 @@ def load_policies(files: Sequence[tuple[str, bytes]] = ()) -> list[Policy]:
     policies = {
         policy.id: policy
         for file in sorted((data_folder("rules") / "policies").glob("*.yaml"))
-        for policy in _read(f"rules/policies/{file.name}", file.read_bytes())
+        for policy in _builtin(f"rules/policies/{file.name}", file.read_bytes())
     }
     for name, content in files:
-        for policy in _read(name, content):
+        for policy in checked_policies(name, content):
             if policies.setdefault(policy.id, policy) is not policy:
                 raise policy.error("id", f"another policy has the id {policy.id}")
             policy.compile()
     return list(policies.values())
 
 
-def _read(name: str, content: bytes) -> Iterator[Policy]:
+def _builtin(name: str, content: bytes) -> Iterator[Policy]:
+    """A test checks these, so that a scan need not import the validator."""
+    return (Policy(name, entry) for entry, _ in _entries(name, content))
+
+
+def checked_policies(name: str, content: bytes) -> Iterator[Policy]:
+    from mcpscan.documents.validation import check
+    from mcpscan.policy.policy_format import POLICY
+
+    for entry, line in _entries(name, content):
+        check(entry, POLICY, "a policy", name, line)
+        yield Policy(name, entry)
+
+
+def _entries(name: str, content: bytes) -> Iterator[tuple[Any, int]]:
     try:
         documents = [found for found in parse_documents(name, content, "yaml") if found]
     except Unreadable as error:
@@ -142,8 +131,4 @@ def _read(name: str, content: bytes) -> Iterator[Policy]:
         raise McpscanError(f"{name}:1: the file holds no policy")
     for document in documents:
         entries = document if isinstance(document, list) else [document]
-        lines = getattr(document, "item_lines", [1])
-        for entry, line in zip(entries, lines, strict=True):
-            if not isinstance(entry, LinedDict):
-                raise McpscanError(f"{name}:{line}: a policy is a map of {', '.join(_REQUIRED)}")
-            yield Policy(name, entry)
+        yield from zip(entries, getattr(document, "item_lines", [1]), strict=True)

@@ -1,19 +1,23 @@
 """The `org.*` tags that the user's settings attach to identities."""
 
 import re
+from typing import Annotated, Any
 
+from mcpscan.documents.validation import check, section, wanted
 from mcpscan.identity.seal import seal_name
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.inventory import TAG_PREFIX, Tool
 from mcpscan.policy.approval import check_pattern, matches
 
 _KEY = re.compile(r"[A-Za-z][\w.-]{0,63}", re.ASCII)
+_Value = Annotated[str | bool | float, wanted("text, a number, true or false")]
+# To TOML, `org.owner = …` is a table within the table.
+_TAGS = section({"tags": dict[str, dict[str, _Value | dict[str, _Value]]]})
 
 
 class Tags:
-    def __init__(self, written: object, source: str) -> None:
-        if not isinstance(written, dict) or not all(isinstance(t, dict) for t in written.values()):
-            raise McpscanError(f'{source}: write tags as [tags."IDENTITY"] tables')
+    def __init__(self, written: Any, source: str) -> None:
+        check({"tags": written}, _TAGS, "the file", source)
         self._tables: list[tuple[str, dict[str, str | bool]]] = []
         for number, (pattern, table) in enumerate(written.items(), 1):
             where = f"{source}: tags, table {number}"
@@ -33,13 +37,10 @@ def _checked(table: dict[str, object], where: str) -> dict[str, str | bool]:
     tags: dict[str, str | bool] = {}
     for key, value in table.items():
         if key == "org" and isinstance(value, dict):
-            # To TOML, `org.owner = …` is a table within the table.
             tags |= _checked(value, where)
-        elif not _KEY.fullmatch(key) or seal_name(key) != key:
+        elif isinstance(value, dict) or not _KEY.fullmatch(key) or seal_name(key) != key:
             raise McpscanError(f"{where}: a key is a word of letters, digits and . _ -")
-        elif isinstance(value, str | int | float):
+        else:
             shown = value if isinstance(value, bool) else seal_name(str(value))
             tags[TAG_PREFIX + key.removeprefix(TAG_PREFIX)] = shown
-        else:
-            raise McpscanError(f"{where}: {key} takes text, a number, true or false")
     return tags

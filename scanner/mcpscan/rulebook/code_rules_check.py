@@ -1,128 +1,67 @@
-"""Checks a rule file, so that a mistake is an error and never a rule that matches nothing."""
+"""The format of a rule file. A mistake is an error, and never a rule that matches nothing."""
 
-import difflib
 import re
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any, get_args
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Literal
 
+from mcpscan.documents.validation import faults_in, section, wanted
 from mcpscan.model.records import Transport
-from mcpscan.rulebook.code_rules import LANGUAGES, listed
+from mcpscan.rulebook.code_rules import LANGUAGES, language_of_rule, listed
 from mcpscan.rulebook.fields import SELECTED_FIELDS, entry_names
 
+# A line, and what is wrong there.
 Problem = tuple[int, str]
-Check = Callable[[Any, str, int], Iterator[Problem]]
 
-_DOTTED = re.compile(r"\.|[^.\s]+(?:\.[^.\s]+)*")
-_MEANINGS = (
-    *("server", "servers", "named", "embeds", "pair", "serves", "agent"),
-    *("tool", "attaches", "amends", "picks", "sdk"),
+_Name = Annotated[str, wanted("a name", pattern=r"\A(?:\.|[^.\s]+(?:\.[^.\s]+)*)\Z")]
+_NameList = Annotated[list[_Name], wanted("a list of words", min_length=1)]
+_Names = Annotated[_Name | _NameList, wanted("a name or a list of names")]
+_Text = Annotated[str, wanted("text", min_length=1)]
+_Dialect: Any = Literal[*entry_names()]
+_SELECTED: dict[str, Any] = dict.fromkeys(SELECTED_FIELDS, _Names)
+_FIELDS = _SELECTED | {
+    "like": _Dialect,
+    "transport": Transport,
+    "url_transport": Transport,
+    "url_endings": dict[str, Transport],
+    "runner": _NameList,
+}
+_Entry = _Dialect | section(_FIELDS)
+_SWITCHES = dict.fromkeys(
+    ("keyed_tools", "known_only", "class_bindings", "class_is_agent"), Literal[True]
+)
+_MEANINGS = {
+    "server": section(_FIELDS | {"from": _Names, "entry": _Entry} | _SWITCHES),
+    "servers": section(_SELECTED | {"entry": _Entry, "prefixed_tools": _Names}, each=_Names),
+    "named": section({}, each=_Names, configs=_Names),
+    "embeds": _Names,
+    "pair": Literal[True],
+    "serves": section({}, name=_Names),
+    "agent": section(
+        dict.fromkeys(("name", "receives", "delegates_to", "permission_mode"), _Names)
+    ),
+    "tool": section({"server": _Names}, name=_Names),
+    "attaches": _Names,
+    "amends": section(_SELECTED | {"from": _Names}),
+    "picks": _Names,
+    "sdk": section({"clients": _Names}, name=_Text, role=_Text),
+}
+_RULE = section(
+    {
+        "language": Literal[*LANGUAGES],
+        "packages": _Names,
+        "call": _Names,
+        "method": _Names,
+        "shape": Annotated[
+            dict[str, str | None], wanted("a map from keys to text or null", min_length=1)
+        ],
+        "signature": _Names,
+        **_MEANINGS,
+    },
+    id=Annotated[str, wanted("a dotted name", pattern=r"\A[\w.-]+\Z")],
 )
 _METHOD_MEANINGS = frozenset({"tool", "attaches", "amends", "picks", "server"})
-
-
-def _expect(test: Callable[[Any], bool], wanted: str) -> Check:
-    def check(value: Any, key: str, line: int) -> Iterator[Problem]:
-        if not test(value):
-            yield line, f"'{key}' must be {wanted}"
-
-    return check
-
-
-def _is_names(value: Any) -> bool:
-    names = value if isinstance(value, list) else [value]
-    return bool(names) and all(isinstance(name, str) and _DOTTED.fullmatch(name) for name in names)
-
-
-def _one_of(choices: tuple[str, ...]) -> Check:
-    return _expect(lambda value: value in choices, "one of " + ", ".join(choices))
-
-
-def _section(keys: Mapping[str, Check], required: tuple[str, ...] = ()) -> Check:
-    def check(value: Any, key: str, line: int) -> Iterator[Problem]:
-        if not isinstance(value, dict):
-            yield line, f"'{key}' must be a map"
-            return
-        for name, inner in value.items():
-            at = getattr(value, "key_lines", {}).get(name, line)
-            if name in keys:
-                yield from keys[name](inner, name, at)
-            else:
-                near = difflib.get_close_matches(name, keys, 1)
-                hint = f"; did you mean '{near[0]}'?" if near else f"; it takes {', '.join(keys)}"
-                yield at, f"unknown key {name[:40]!r} in '{key}'{hint}"
-        yield from ((line, f"'{key}' needs '{name}'") for name in required if name not in value)
-
-    return check
-
-
-def _dialect(value: Any, key: str, line: int) -> Iterator[Problem]:
-    return _one_of(tuple(entry_names()))(value, key, line)
-
-
-def _entry(value: Any, key: str, line: int) -> Iterator[Problem]:
-    return (_section(_FIELDS) if isinstance(value, dict) else _dialect)(value, key, line)
-
-
-_NAMES = _expect(_is_names, "a name or a list of names")
-_TEXT = _expect(lambda value: isinstance(value, str) and bool(value), "text")
-_TRUE = _expect(lambda value: value is True, "true, or left out")
-_TRANSPORTS = get_args(Transport)
-_SELECTED = dict.fromkeys(SELECTED_FIELDS, _NAMES)
-_FIELDS: dict[str, Check] = {
-    **_SELECTED,
-    "like": _dialect,
-    "transport": _one_of(_TRANSPORTS),
-    "url_transport": _one_of(_TRANSPORTS),
-    "url_endings": _expect(
-        lambda value: isinstance(value, dict) and all(v in _TRANSPORTS for v in value.values()),
-        "a map from a URL's last segment to a transport",
-    ),
-    "runner": _expect(
-        lambda value: isinstance(value, list) and _is_names(value), "a list of words"
-    ),
-}
-_RULE = _section(
-    {
-        "id": _expect(
-            lambda v: isinstance(v, str) and bool(re.fullmatch(r"[\w.-]+", v)), "a dotted name"
-        ),
-        "language": _one_of(LANGUAGES),
-        "packages": _NAMES,
-        "call": _NAMES,
-        "method": _NAMES,
-        "shape": _expect(
-            lambda v: (
-                isinstance(v, dict)
-                and bool(v)
-                and all(isinstance(x, str | None) for x in v.values())
-            ),
-            "a map from keys to text or null",
-        ),
-        "signature": _NAMES,
-        "server": _section(
-            {**_FIELDS, "from": _NAMES, "entry": _entry}
-            | dict.fromkeys(
-                ("keyed_tools", "known_only", "class_bindings", "class_is_agent"), _TRUE
-            )
-        ),
-        "servers": _section(
-            {**_SELECTED, "each": _NAMES, "entry": _entry, "prefixed_tools": _NAMES}, ("each",)
-        ),
-        "named": _section({"each": _NAMES, "configs": _NAMES}, ("each", "configs")),
-        "embeds": _NAMES,
-        "pair": _TRUE,
-        "serves": _section({"name": _NAMES}, ("name",)),
-        "agent": _section(
-            dict.fromkeys(("name", "receives", "delegates_to", "permission_mode"), _NAMES)
-        ),
-        "tool": _section({"name": _NAMES, "server": _NAMES}, ("name",)),
-        "attaches": _NAMES,
-        "amends": _section({**_SELECTED, "from": _NAMES}),
-        "picks": _NAMES,
-        "sdk": _section({"name": _TEXT, "role": _TEXT, "clients": _NAMES}, ("name", "role")),
-    },
-    ("id",),
-)
+# What an import of the language can spell, once a Go module's `/v2` is taken off.
+_IMPORTABLE = {"python": r"[\w.*]+", "go": r"(?!.*/v\d+(?:/|$)).+"}
 
 
 def problems(document: Any, taken_ids: set[str]) -> Iterator[Problem]:
@@ -130,10 +69,19 @@ def problems(document: Any, taken_ids: set[str]) -> Iterator[Problem]:
     if not isinstance(document, list):
         yield getattr(document, "line", 1), "a rule file is a list of rules"
         return
-    lines = getattr(document, "item_lines", None) or [1] * len(document)
-    for rule, line in zip(document, lines, strict=True):
-        found = list(_RULE(rule, "rule", line))
+    for rule, line in _with_lines(document):
+        found = [(f.line or line, f.describe("the rule")) for f in faults_in(rule, _RULE, line)]
         yield from found or ((line, text) for text in _inconsistencies(rule, taken_ids))
+
+
+def idle_rules(document: list[Any]) -> Iterator[Problem]:
+    """Rules with no mistake in their form, which yet cannot match what they name."""
+    for rule, line in _with_lines(document):
+        yield from ((line, text) for text in _reasons_not_to_match(rule))
+
+
+def _with_lines(document: list[Any]) -> Iterator[tuple[Any, int]]:
+    return zip(document, getattr(document, "item_lines", [1] * len(document)), strict=True)
 
 
 def _inconsistencies(rule: Mapping[str, Any], taken_ids: set[str]) -> Iterator[str]:
@@ -159,3 +107,23 @@ def _inconsistencies(rule: Mapping[str, Any], taken_ids: set[str]) -> Iterator[s
     places = {"command", "url", "target", "connector", "wraps", "like"}
     if "server" in rule and not places & set(rule["server"]):
         yield "'server' needs one of " + ", ".join(sorted(places))
+
+
+def _reasons_not_to_match(rule: Mapping[str, Any]) -> Iterator[str]:
+    if "method" in rule and "server" in rule and not _reads_receiver(rule["server"]):
+        yield (
+            "'method' with 'server' never matches a library's own object: write 'call' instead. "
+            "It is for a method that a library adds to your class, and reads self.…"
+        )
+    names = (*listed(rule.get("call")), *listed(rule.get("method")))
+    if not all(re.fullmatch(r"[\w$#]+(?:\.[\w$#]+)*", name) for name in names):
+        yield "'call' and 'method' take bare names, with no brackets, dashes or wildcards"
+    importable = _IMPORTABLE.get(language_of_rule(rule) or "", ".+")
+    packages = listed(rule.get("packages"))
+    if packages and not any(re.fullmatch(importable, package) for package in packages):
+        yield "no import spells these 'packages': give the module's name, without Go's /v2"
+
+
+def _reads_receiver(server: Mapping[str, Any]) -> bool:
+    selectors = (text for key in (*SELECTED_FIELDS, "from") for text in listed(server.get(key)))
+    return any(selector.partition(".")[0] == "self" for selector in selectors)

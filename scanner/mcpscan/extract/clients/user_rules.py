@@ -1,31 +1,40 @@
 """Reads rule files that are not known to be sound."""
 
 from collections.abc import Iterable
-from typing import Any
+from pathlib import PurePath
+from typing import Any, NamedTuple
 
 from mcpscan.documents import parse_documents
-from mcpscan.model.diagnostics import Unreadable
+from mcpscan.model.diagnostics import Diagnostic, Unreadable
 from mcpscan.model.errors import McpscanError
 from mcpscan.rulebook.code_rules import LANGUAGES, builtin_rules
-from mcpscan.rulebook.code_rules_check import problems
+from mcpscan.rulebook.code_rules_check import idle_rules, problems
+from mcpscan.tree.layout import join_inside
 
 
-def read_rules(
-    files: Iterable[tuple[str, bytes]], taken_ids: set[str]
-) -> tuple[list[Any], list[str]]:
-    """The rules, and each mistake as `file:line: message`."""
-    rules: list[Any] = []
-    mistakes: list[str] = []
+class ReadRules(NamedTuple):
+    rules: list[Any]
+    # Each is `file:line: message`.
+    mistakes: list[str]
+    # A scan goes on with these, since the first release accepted them.
+    idle: list[tuple[str, int, str]]
+
+
+def read_rules(files: Iterable[tuple[str, bytes]], taken_ids: set[str]) -> ReadRules:
+    read = ReadRules([], [], [])
     for name, data in files:
         try:
-            documents = parse_documents(name, data, "yaml") or [None]
+            documents: list[Any] = parse_documents(name, data, "yaml") or [None]
         except Unreadable as error:
-            mistakes.append(f"{name}:{error.line or 1}: {error.message}")
+            read.mistakes.append(f"{name}:{error.line or 1}: {error.message}")
             continue
         for document in documents:
-            mistakes += [f"{name}:{line}: {text}" for line, text in problems(document, taken_ids)]
-            rules += document if isinstance(document, list) else []
-    return rules, mistakes
+            found = list(problems(document, taken_ids))
+            read.mistakes.extend(f"{name}:{line}: {text}" for line, text in found)
+            if not found:
+                read.rules.extend(document)
+                read.idle.extend((name, line, text) for line, text in idle_rules(document))
+    return read
 
 
 def builtin_ids() -> set[str]:
@@ -33,7 +42,15 @@ def builtin_ids() -> set[str]:
 
 
 def checked_rules(files: Iterable[tuple[str, bytes]]) -> list[Any]:
-    rules, mistakes = read_rules(files, builtin_ids())
-    if mistakes:
-        raise McpscanError(mistakes[0])
-    return rules
+    return rules_and_warnings(files)[0]
+
+
+def rules_and_warnings(files: Iterable[tuple[str, bytes]]) -> tuple[list[Any], list[Diagnostic]]:
+    read = read_rules(files, builtin_ids())
+    if read.mistakes:
+        raise McpscanError(read.mistakes[0])
+    # A report holds no path from outside the scanned folder, so such a file goes by its name.
+    return read.rules, [
+        Diagnostic("idle-rule", join_inside("", name) or PurePath(name).name, line, text)
+        for name, line, text in read.idle
+    ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mcpscan.model.errors import McpscanError
-from mcpscan.model.findings import SEVERITIES, Severity
+from mcpscan.model.findings import Severity
 from mcpscan.model.live import Live
 from mcpscan.model.records import Method
 
@@ -68,27 +68,29 @@ def _each_once(files: tuple[NamedFile, ...]) -> tuple[NamedFile, ...]:
 
 
 def checked_methods(value: object, what: str) -> tuple[Method, ...]:
-    names = [part.strip() for part in value.split(",")] if isinstance(value, str) else value
-    if (
-        not isinstance(names, list | tuple)
-        or not names
-        or any(n not in SCAN_METHODS for n in names)
-    ):
-        raise McpscanError(f"{what} takes one or more of {', '.join(SCAN_METHODS)}")
+    names = _checked("methods", method_names(value), what)
     return tuple(method for method in SCAN_METHODS if method in names)
 
 
+def method_names(written: object) -> object:
+    return [part.strip() for part in written.split(",")] if isinstance(written, str) else written
+
+
 def checked_confidence(value: object, what: str) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 100:
-        raise McpscanError(f"{what} takes a number from 0 to 100")
-    return float(value)
+    return float(_checked("min-confidence", value, what))
 
 
 def checked_severity(value: object, what: str) -> Severity:
-    for severity in SEVERITIES:
-        if value == severity:
-            return severity
-    raise McpscanError(f"{what} takes one of {', '.join(SEVERITIES)}")
+    severity: Severity = _checked("fail-on", value, what)
+    return severity
+
+
+def _checked(key: str, value: object, what: str) -> Any:
+    from mcpscan.documents.validation import check
+    from mcpscan.scanning.settings.formats import SCAN_KEYS
+
+    check(value, SCAN_KEYS[key], what)
+    return value
 
 
 def read_named_files(paths: Iterable[str | os.PathLike[str]]) -> tuple[NamedFile, ...]:

@@ -2,27 +2,24 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
+from mcpscan.documents import LinedDict
 from mcpscan.identity.seal import seal_name
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.model.errors import McpscanError
 from mcpscan.scanning.settings.choices import (
+    SCAN_METHODS,
     NamedFile,
     Settings,
-    checked_confidence,
-    checked_methods,
-    checked_severity,
+    method_names,
 )
-from mcpscan.scanning.settings.sources import FolderSource, Source, TreeSource
+from mcpscan.scanning.settings.sources import FolderSource, Source, TreeSource, parse_settings
 from mcpscan.tree.base import Tree
-from mcpscan.tree.decoding import to_text, widened
+from mcpscan.tree.decoding import widened
 from mcpscan.tree.layout import join_inside
 
 OWN_FILE = "mcpscan.toml"
 _PYPROJECT = "pyproject.toml"
-_SCAN_KEYS = ("methods", "min-confidence", "exclude", "rules", "policy", "fail-on", "strict")
-_GATE_KEYS = ("allow", "suppress")
 _FLAGS_ONLY = ("output", "format", "base", "baseline", "jobs", "verbose", "quiet")
 _LIVE_FLAGS = ("runtime", "pid", "log", "watch", "desktop-fallback")
 _OUR_TABLE = re.compile(rb"^[ \t]*\[+[ \t]*tool[ \t]*\.[ \t]*[\"']?mcpscan\b", re.MULTILINE)
@@ -42,7 +39,7 @@ def _settings_in(source: Source) -> Settings:
     except Unreadable as error:
         raise McpscanError(f"{OWN_FILE}: {error.message}") from None
     if data is not None:
-        return _from_table(_parsed(data, OWN_FILE), OWN_FILE, source)
+        return _from_table(parse_settings(data, OWN_FILE), OWN_FILE, source)
     table = _pyproject_table(source)
     return Settings() if table is None else _from_table(table, _PYPROJECT, source)
 
@@ -56,7 +53,7 @@ def _pyproject_table(source: Source) -> object:
     if b"mcpscan" not in data:
         return None
     try:
-        tools = _parsed(data, _PYPROJECT).get("tool")
+        tools = parse_settings(data, _PYPROJECT).get("tool")
     except McpscanError:
         if _OUR_TABLE.search(data):
             raise
@@ -64,59 +61,38 @@ def _pyproject_table(source: Source) -> object:
     return tools.get("mcpscan") if isinstance(tools, dict) else None
 
 
-def _parsed(data: bytes, name: str) -> dict[str, Any]:
-    import tomli
-
-    try:
-        return tomli.loads(to_text(data))
-    except tomli.TOMLDecodeError as error:
-        raise McpscanError(f"{name}:{error.lineno}: not valid TOML") from None
-    except (RecursionError, ValueError):
-        raise McpscanError(f"{name}: not valid TOML") from None
-
-
 def _from_table(table: object, name: str, source: Source) -> Settings:
-    if not isinstance(table, dict):
-        raise McpscanError(f"{name}: tool.mcpscan must be a table")
-    values = {key.replace("_", "-"): value for key, value in table.items()}
-    for key in values:
-        if key not in _SCAN_KEYS + _GATE_KEYS:
-            raise McpscanError(f"{name}: {_why_refused(key)}")
-    if not isinstance(values.get("strict", False), bool):
-        raise McpscanError(f"{name}: strict takes true or false")
+    from mcpscan.documents.validation import check
+    from mcpscan.scanning.settings.formats import GATE_KEYS, SETTINGS
 
-    def checked(key: str, check: Any) -> Any:
-        return check(values[key], f"{name}: {key}") if key in values else None
+    if not isinstance(table, LinedDict):
+        raise McpscanError(f"{name}: tool.mcpscan must be a table")
+    values = table.with_dashed_keys()
+    for key in (key for key in values if key in _FLAGS_ONLY + _LIVE_FLAGS):
+        line = values.key_lines[key]
+        raise McpscanError(f"{name}:{line}: {key} can be set only on the command line")
+    if "methods" in values:
+        values["methods"] = method_names(values["methods"])
+    check(values, SETTINGS, "the file" if name == OWN_FILE else "tool.mcpscan", name)
+
+    def listed(key: str) -> tuple[str, ...]:
+        written = values.get(key, ())
+        return (written,) if isinstance(written, str) else tuple(written)
+
+    def files(key: str) -> tuple[NamedFile, ...]:
+        return _files(listed(key), f"{name}:{values.key_lines.get(key)}: {key}", source)
 
     return Settings(
-        methods=checked("methods", checked_methods),
-        min_confidence=checked("min-confidence", checked_confidence),
-        exclude=checked("exclude", _strings) or (),
-        rule_files=_files(checked("rules", _strings) or (), f"{name}: rules", source),
-        policy_files=_files(checked("policy", _strings) or (), f"{name}: policy", source),
-        fail_on=checked("fail-on", checked_severity),
+        methods=tuple(method for method in SCAN_METHODS if method in listed("methods")) or None,
+        min_confidence=values.get("min-confidence"),
+        exclude=listed("exclude"),
+        rule_files=files("rules"),
+        policy_files=files("policy"),
+        fail_on=values.get("fail-on"),
         strict=values.get("strict", False),
         source=name,
-        gate={key: values[key] for key in _GATE_KEYS if key in values},
+        gate={key: values[key] for key in GATE_KEYS if key in values},
     )
-
-
-def _why_refused(key: str) -> str:
-    import difflib
-
-    if key in _FLAGS_ONLY + _LIVE_FLAGS:
-        return f"{key} can be set only on the command line"
-    known = _SCAN_KEYS + _GATE_KEYS
-    close = difflib.get_close_matches(key[:40], known, n=1)
-    hint = f"did you mean {close[0]}?" if close else f"the keys are {', '.join(known)}"
-    return f"unknown key '{seal_name(key)}'; {hint}"
-
-
-def _strings(value: object, what: str) -> tuple[str, ...]:
-    items: list[Any] = value if isinstance(value, list) else [value]
-    if not all(isinstance(item, str) and item and "\0" not in item for item in items):
-        raise McpscanError(f"{what} takes a list of strings")
-    return tuple(items)
 
 
 def _files(written: tuple[str, ...], what: str, source: Source) -> tuple[NamedFile, ...]:

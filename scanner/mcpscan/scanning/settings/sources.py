@@ -2,13 +2,25 @@
 
 import os
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, cast
 
+from mcpscan.documents import LinedDict, parse_text
 from mcpscan.model.diagnostics import Unreadable
+from mcpscan.model.errors import McpscanError
 from mcpscan.scanning.settings.choices import YAML_SUFFIXES, yaml_files_under
 from mcpscan.tree.base import MEGABYTE, Tree
+from mcpscan.tree.decoding import to_text
 
 _SIZE_LIMIT = 4 * MEGABYTE
+
+
+def parse_settings(data: bytes, name: str) -> LinedDict:
+    try:
+        (table,) = parse_text(to_text(data), "toml")
+    except Unreadable as error:
+        place = f"{name}:{error.line}" if error.line else name
+        raise McpscanError(f"{place}: {error.message}") from None
+    return cast(LinedDict, table)
 
 
 class Source(Protocol):

@@ -1,12 +1,13 @@
 """The user's own settings file. Each part of mcpscan reads and checks its own table of it."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import platformdirs
-import tomli
 
+from mcpscan.documents import LinedDict
 from mcpscan.model.errors import McpscanError
+from mcpscan.scanning.settings.sources import parse_settings
 from mcpscan.tree.decoding import to_text
 
 _MAX_BYTES = 1_000_000
@@ -25,19 +26,18 @@ def user_settings_path() -> Path:
     return user_folder("config") / "config.toml"
 
 
-def read_user_settings() -> dict[str, Any]:
+def read_user_settings() -> LinedDict:
     """Empty if there is no file."""
-    return _parsed(_text())
+    return parse_settings(_content(), str(user_settings_path()))
 
 
 def with_user_setting(table: str, key: str, value: object) -> str:
     """The file's text with one key set, or removed for None. All else stays, comments too."""
     import tomlkit
 
-    text = _text()
-    if not isinstance(_parsed(text).get(table, {}), dict):
+    if not isinstance(read_user_settings().get(table, {}), dict):
         raise McpscanError(f"{user_settings_path()}: {table} must be a table")
-    document = tomlkit.parse(text)
+    document = tomlkit.parse(to_text(_content()))
     if value is not None and table not in document:
         document[table] = tomlkit.table()
     values = document.get(table, {})
@@ -49,7 +49,7 @@ def with_user_setting(table: str, key: str, value: object) -> str:
     return tomlkit.dumps(document)
 
 
-def _text() -> str:
+def _content() -> bytes:
     path = user_settings_path()
     # A broken link or a closed folder is an error: the defaults may not be what the user chose.
     try:
@@ -59,18 +59,9 @@ def _text() -> str:
         with open(path, "rb") as file:
             data = file.read(_MAX_BYTES + 1)
     except (FileNotFoundError, NotADirectoryError):
-        return ""
+        return b""
     except OSError as error:
         raise McpscanError(f"{path}: {error.strerror}") from None
     if len(data) > _MAX_BYTES:
         raise McpscanError(f"{path}: larger than the limit of {_MAX_BYTES:,} bytes")
-    return to_text(data)
-
-
-def _parsed(text: str) -> dict[str, Any]:
-    try:
-        return tomli.loads(text)
-    except tomli.TOMLDecodeError as error:
-        raise McpscanError(f"{user_settings_path()}:{error.lineno}: not valid TOML") from None
-    except (RecursionError, ValueError):
-        raise McpscanError(f"{user_settings_path()}: not valid TOML") from None
+    return data

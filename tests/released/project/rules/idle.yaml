@@ -1,0 +1,4 @@
+- id: acme.hive.with-mcp
+  packages: [hive]
+  method: withMcp
+  server: {url: url}
