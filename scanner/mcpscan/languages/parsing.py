@@ -12,7 +12,7 @@ from mcpscan.model.diagnostics import Unreadable
 from mcpscan.rulebook.data import data_folder
 from mcpscan.tree.base import MEGABYTE
 
-Grammar = Literal["python", "javascript", "typescript", "tsx", "go"]
+Grammar = Literal["python", "javascript", "typescript", "tsx", "go", "bash"]
 
 MAX_SOURCE_BYTES = 4 * MEGABYTE
 MAX_PARSE_SECONDS = 5

@@ -1,12 +1,11 @@
 """Known servers, libraries and advisories, from rules/servers.yaml."""
 
 import re
-from collections.abc import Iterable
-from fnmatch import translate
 from functools import cache
 from typing import Any, NamedTuple
 
 from mcpscan.rulebook.data import load_builtin
+from mcpscan.rulebook.globs import any_glob
 
 _RELEASE = re.compile(r"[=v]{0,2}([0-9]{1,9}(?:\.[0-9]{1,9}){0,5})([-+._a-zA-Z][\w.+-]*)?")
 _PRERELEASE = re.compile(r"-|[._]?(?:a|b|c|rc|alpha|beta|pre|dev)")
@@ -74,8 +73,8 @@ class Catalog:
             if identity.endswith("/*")
         ]
         self.server_patterns: list[str] = data["server_patterns"]
-        self._server_names = _any_of(self.server_patterns)
-        self._other_names = _any_of(data["not_server_patterns"])
+        self._server_names = any_glob(self.server_patterns)
+        self._other_names = any_glob(data["not_server_patterns"])
 
     def server(self, identity: str) -> KnownServer | None:
         found = self._by_identity.get(identity)
@@ -115,10 +114,6 @@ class Catalog:
 @cache
 def catalog() -> Catalog:
     return Catalog(load_builtin("servers.yaml"))
-
-
-def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
-    return re.compile("|".join(map(translate, patterns)))
 
 
 def _without_major_version(identity: str) -> str:

@@ -1,6 +1,8 @@
 """Path patterns of dialects. Each matches the end of a path, at any depth."""
 
 import re
+from collections.abc import Iterable
+from fnmatch import translate
 from functools import cache
 
 _WILDCARDS = {"**/": "(?:[^/]+/){0,8}", "*": "[^/]*"}
@@ -26,3 +28,8 @@ def _pattern(glob: str) -> re.Pattern[str]:
     parts = re.split(r"(\*\*/|\*)", glob)
     body = "".join(_WILDCARDS.get(part) or re.escape(part) for part in parts)
     return re.compile(rf"(?:^|/){body}\Z")
+
+
+def any_glob(patterns: Iterable[str]) -> re.Pattern[str]:
+    """Its `match` tells whether a whole name fits one of the shell-style patterns."""
+    return re.compile("|".join(map(translate, patterns)))

@@ -1,11 +1,11 @@
 """General launchers, from rules/launchers.yaml, and grants, from rules/grants.yaml."""
 
 import re
-from fnmatch import translate
 from functools import cache
 from typing import Any, NamedTuple
 
 from mcpscan.rulebook.data import load_builtin
+from mcpscan.rulebook.globs import any_glob
 from mcpscan.rulebook.runners import Runner, runner_of
 
 
@@ -63,9 +63,7 @@ def grant_rules() -> GrantRules:
 
 
 def _grant_rule(row: dict[str, Any]) -> GrantRule:
-    values = _any_of(row["values"]) if "values" in row else None
-    return GrantRule(row["grant"], _any_of(row["names"]), values, frozenset(row.get("runners", ())))
-
-
-def _any_of(patterns: list[str]) -> re.Pattern[str]:
-    return re.compile("|".join(map(translate, patterns)))
+    values = any_glob(row["values"]) if "values" in row else None
+    return GrantRule(
+        row["grant"], any_glob(row["names"]), values, frozenset(row.get("runners", ()))
+    )

@@ -9,6 +9,7 @@ from mcpscan.extract.clients import extract_code
 from mcpscan.extract.configs import extract_configs
 from mcpscan.extract.instructions import check_instructions
 from mcpscan.extract.manifests import extract_manifests
+from mcpscan.extract.scripts import add_scripts
 from mcpscan.identity.seal import seal_name
 from mcpscan.model.extraction import Extraction
 from mcpscan.model.records import METHOD_WEIGHTS, Method
@@ -70,6 +71,7 @@ def extractions_of(
 def _configs(tree: Tree, methods: tuple[Method, ...]) -> Extraction:
     configs = extract_configs(tree)
     if "config_files" in methods:
+        add_scripts(tree, configs)
         check_instructions(tree, configs)
     return configs
 

@@ -1,0 +1,171 @@
+"""Reads each file's shell code, and takes its servers across the seal."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mcpscan.documents.limits import MAX_BYTES
+from mcpscan.extract.scripts.files import ScriptFile
+from mcpscan.extract.scripts.host_commands import Configured, configured_by_words
+from mcpscan.extract.scripts.shell import Command, Shell, joined
+from mcpscan.extract.scripts.sources import Script, scripts_in
+from mcpscan.extract.scripts.variables import MAX_CHOICES
+from mcpscan.extract.scripts.written import written_servers
+from mcpscan.identity.paths import Locator
+from mcpscan.identity.shell import runner_name, with_variable_holes
+from mcpscan.identity.sighting import seal_launch
+from mcpscan.model.diagnostics import Diagnostic, Unreadable
+from mcpscan.model.extraction import Extraction, Sighting
+from mcpscan.model.records import DYNAMIC, ROOT_PROJECT, Agent, Place
+from mcpscan.rulebook.host_commands import host_commands
+from mcpscan.rulebook.hosts import hosts
+from mcpscan.tree.base import Tree
+from mcpscan.tree.decoding import to_text
+from mcpscan.tree.layout import is_test
+
+_UNRESOLVED = "unresolved-client"
+_ENTRY_KEY = re.compile(r"\b(?:command|url|httpUrl|serverUrl)\b")
+
+
+class _Found(NamedTuple):
+    sighting: Sighting
+    is_uncalled: bool = False
+
+
+def read_scripts(tree: Tree, files: Sequence[ScriptFile], extraction: Extraction) -> None:
+    known = {(s.evidence.path, s.identity) for s in extraction.sightings}
+    explained = {path for path, _ in known} | {found.path for found in extraction.diagnostics}
+    readers = [_Reader(tree, file) for file in files]
+    sourced = {path for reader in readers for path in reader.sourced}
+    for file, reader in zip(files, readers, strict=True):
+        for sighting, is_uncalled in dict.fromkeys(reader.found):
+            # The scripts that source a function say what it is called with.
+            is_twin = is_uncalled and sighting.identity == DYNAMIC and file.path in sourced
+            is_echo = sighting.identity == DYNAMIC and file.path in explained
+            if not (is_twin or is_echo or (file.path, sighting.identity) in known):
+                extraction.sightings.append(sighting)
+        extraction.diagnostics += [
+            found
+            for found in reader.diagnostics
+            if found.code == "limit" or file.path not in explained
+        ]
+        if file.kind != "structured":
+            extraction.files_read["script"] += 1
+
+
+class _Reader:
+    def __init__(self, tree: Tree, file: ScriptFile) -> None:
+        self.found: list[_Found] = []
+        self.diagnostics: list[Diagnostic] = []
+        self.sourced: set[str] = set()
+        self._tree, self._path = tree, file.path
+        self._project = tree.project_of(file.path)
+        beside = posixpath.dirname(file.path)
+        project = "" if self._project == ROOT_PROJECT else self._project
+        self._folders = list(dict.fromkeys([beside, posixpath.dirname(beside), project, ""]))
+        self._shell = Shell(self._source)
+        try:
+            for script in scripts_in(file):
+                self._run(script)
+            self._run_written_scripts()
+            self._shell.read_uncalled_functions()
+        except Unreadable as error:
+            self.diagnostics.append(error.at(file.path))
+        self._gather()
+
+    def _run(self, script: Script) -> None:
+        for name, value in script.variables.items():
+            self._shell.variables.assign_text(name, with_variable_holes(value))
+        self._shell.read(script.text, script.line)
+
+    def _run_written_scripts(self) -> None:
+        """An image's entry point is often written by its Dockerfile."""
+        for path, output in list(self._shell.files):
+            text = joined(output)[0]
+            if output and (path.endswith(".sh") or re.match(r"#![^\n]*sh\b", text)):
+                self._shell.read(text, output[0].line)
+
+    def _source(self, written: str) -> str | None:
+        path = Locator(self._tree, self._folders, ()).script(written)
+        if path is None or path in self.sourced or not self._tree.has_file(path):
+            return None
+        if not host_commands().shell_files.match(posixpath.basename(path)):
+            return None
+        self.sourced.add(path)
+        return to_text(self._tree.read(path, MAX_BYTES))
+
+    def _gather(self) -> None:
+        shell = self._shell
+        run = [(found, command) for command in shell.commands for found in self._of(command)]
+        # The host that is started with a file is the one that has its servers.
+        readers = {found.file: found.host for found, _ in run if found.file}
+        for path, output in shell.files:
+            try:
+                for found, line in written_servers(path, output):
+                    host = readers.get(path) or found.host
+                    self._add(found._replace(host=host), line, "script.written-config")
+            except Unreadable as error:
+                self.diagnostics.append(
+                    Diagnostic(error.code, self._path, output[0].line, error.message)
+                )
+        for found, command in run:
+            if not (found.file and (self.found or self._is_committed(found.file))):
+                self._add(found, command.line, "script.command", is_uncalled=command.is_uncalled)
+        if shell.variables.is_cut and self.found:
+            message = f"a script's value has more than the limit of {MAX_CHOICES} forms"
+            self.diagnostics.append(Diagnostic("limit", self._path, None, message))
+        if not self.found and not self.diagnostics:
+            self.diagnostics += list(self._unread_edits())[:1]
+
+    def _of(self, command: Command) -> list[Configured]:
+        words = command.words
+        host = host_commands().host_files.get(posixpath.basename(self._path))
+        try:
+            return configured_by_words([host, *words] if host and words[0] == "mcp" else words)
+        except Unreadable as error:
+            self.diagnostics.append(Diagnostic(error.code, self._path, command.line, error.message))
+            return []
+
+    def _is_committed(self, written: str) -> bool:
+        path = Locator(self._tree, self._folders, ()).script(written)
+        return path is not None and self._tree.has_file(path)
+
+    def _unread_edits(self) -> Iterator[Diagnostic]:
+        rules = host_commands()
+        for text, line in self._shell.unparsed:
+            if rules.signs.search(text.lower().encode("utf-8", "replace")):
+                message = "shell code that seems to configure a server cannot be parsed"
+                yield Diagnostic(_UNRESOLVED, self._path, line, message)
+        for words, line, given, _ in self._shell.commands:
+            code = " ".join([*words, given])
+            names_map = any(key in code for key in rules.server_map_keys)
+            is_edit = names_map and _ENTRY_KEY.search(code) and re.search(r"[^=!<>]=[^=]|:", code)
+            if is_edit and runner_name(words[0]) in rules.interpreters:
+                message = (
+                    "a script seems to write a server entry, with code that mcpscan cannot read"
+                )
+                yield Diagnostic(_UNRESOLVED, self._path, line, message)
+
+    def _add(self, found: Configured, line: int, rule: str, *, is_uncalled: bool = False) -> None:
+        sighting = seal_launch(
+            found.launch,
+            tree=self._tree,
+            folders=self._folders,
+            method="config_files",
+            rule=rule,
+            place=Place(self._path, line),
+            project=self._project,
+            test=is_test(self._path),
+            agent=host_agent(found.host, self._project, self._path),
+        )
+        self.found.append(_Found(sighting, is_uncalled))
+
+
+def host_agent(host_id: str | None, project: str, path: str) -> Agent | None:
+    """The agent for a host that the file `path` configures. None where that is no known host."""
+    host = hosts().get(host_id or "")
+    if host is None or host.kind != "host":
+        return None
+    agent_id = f"host:{host.id}:{project}"
+    return Agent(agent_id, host.name, "host", host.id, project, path, 1, is_test(path))
