@@ -73,7 +73,20 @@ def test_only_ignore_files_inside_the_root_apply(tmp_path, monkeypatch):
 PATTERNS = [
     *["*.log", "!keep.log", "build/", "/top.py", "a/b", "a/*", "!a/b/", "**/b/x.py", "a/**", "*"],
     *["!*/", "!*.py", "[ab]", "x.p?", "k*.l*", "\\#h", "# x.py", "s p", "{a,b}", "b/**/x.py"],
-    *["[!a]", "build  ", "\\[x\\]", "/a/", "!build"],
+    *[
+        "[!a]",
+        "build  ",
+        "\\[x\\]",
+        "/a/",
+        "!build",
+        "**",
+        "a/**/",
+        "!**/",
+        "/*",
+        "!/a",
+        "a",
+        "!a/**",
+    ],
 ]
 
 
@@ -111,6 +124,20 @@ def test_exclusions_are_counted(tmp_path, glob, left):
     write(tmp_path, dict.fromkeys(["a.py", "src/b.py", "docs/c.py", "src/docs/d.py"], ""))
     tree = FolderTree(tmp_path, exclude=[glob])
     assert (tree.paths, tree.excluded_count) == (left, 4 - len(left))
+
+
+def test_an_exclusion_can_spare_a_file_of_an_excluded_folder(tmp_path):
+    write(tmp_path, dict.fromkeys(["docs/a.py", "docs/b.py"], ""))
+    assert FolderTree(tmp_path, exclude=["docs", "!docs/a.py"]).paths == ["docs/a.py"]
+
+
+def test_an_ignore_file_that_cannot_be_applied_is_a_diagnostic(tmp_path, monkeypatch):
+    monkeypatch.setattr("mcpscan.tree.ignoring._MAX_MATCHER_BYTES", 1000)
+    tree = FolderTree(write(tmp_path, {".gitignore": "*.py\n" + "x" * 999, "a.py": ""}))
+    assert (tree.paths, problems(tree)) == (
+        [".gitignore", "a.py"],
+        {".gitignore": "unused-ignore-file"},
+    )
 
 
 def test_a_bad_exclusion_is_a_clear_error(tmp_path):

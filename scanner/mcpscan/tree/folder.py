@@ -46,14 +46,14 @@ class FolderTree(Tree):
         walk.descend("")
         entries = [*walk.files, *walk.links, *walk.special]
         ignore_files = dict(self._ignore_files(walk, base))
-        ignored = ignored_paths(real_root, ignore_files, walk.folders, entries)
+        ignored, problems = ignored_paths(ignore_files, walk.folders, entries)
         left_out = {path for path in ignored if base or not always(path)}
         if left_out or walk.installed:
             tracked = walk.tracked_files()
             left_out -= tracked
             left_out |= walk.descend_installed(tracked) - tracked
 
-        problems = [problem for problem in walk.problems if problem.path not in left_out]
+        problems += [problem for problem in walk.problems if problem.path not in left_out]
         problems += [
             Diagnostic("unreadable", path, None, "not a regular file")
             for path in walk.special

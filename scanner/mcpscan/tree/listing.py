@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.text import literal
+from mcpscan.tree.ignoring import IgnorePatterns
 from mcpscan.tree.layout import is_manifest
 
 PathTest = Callable[[str], bool]
@@ -72,14 +73,20 @@ def list_paths(
 
 
 def path_matcher(globs: Sequence[str]) -> PathTest:
-    """The globs are written as in .gitignore, and also cover what lies under a matching folder."""
-    from pathspec import GitIgnoreSpec
-
+    """The globs also cover what lies under a matching folder. The deepest match decides."""
     try:
-        spec = GitIgnoreSpec.from_lines([g[1:] if g.startswith("./") else g for g in globs])
-    except Exception:  # pathspec raises its own errors, and lets those of `re` through
+        patterns = IgnorePatterns((g[1:] if g.startswith("./") else g for g in globs), strict=True)
+    except ValueError:
         raise McpscanError("a path pattern is not a valid glob") from None
-    return spec.match_file
+
+    def matches(path: str) -> bool:
+        while path:
+            if (verdict := patterns.verdict(path)) is not None:
+                return verdict
+            path = path[: path.rfind("/", 0, -1) + 1]
+        return False
+
+    return matches
 
 
 def would_be_read(path: str, always: PathTest) -> bool:

@@ -1,4 +1,8 @@
-"""Reads a tree on several cores, by forking: a worker starts at once, with all that is loaded."""
+"""Reads a tree on several cores, by forking: a worker starts at once, with all that is loaded.
+
+A library's pool will not do: with `spawn` or `forkserver` a worker loses the index, runs the
+caller's `__main__` again, and imports from the working folder, which may be the scanned one.
+"""
 
 import os
 import sys
@@ -10,6 +14,7 @@ from typing import TypeVar
 from mcpscan.tree.base import Tree
 
 T = TypeVar("T")
+_PR_SET_PDEATHSIG = 1
 
 
 def can_fork(tree: Tree) -> bool:
@@ -85,6 +90,7 @@ def _fork(work: Callable[[], object]) -> tuple[int, int] | None:
     """The worker's id and the pipe that its result comes through."""
     import pickle
 
+    parent = os.getpid()
     reading, writing = os.pipe()
     try:
         pid = os.fork()
@@ -93,6 +99,7 @@ def _fork(work: Callable[[], object]) -> tuple[int, int] | None:
     if pid == 0:
         try:
             os.close(reading)
+            _die_with(parent)
             with open(writing, "wb") as pipe:
                 pickle.dump(work(), pipe, pickle.HIGHEST_PROTOCOL)
         finally:
@@ -103,3 +110,13 @@ def _fork(work: Callable[[], object]) -> tuple[int, int] | None:
         os.close(reading)
         return None
     return pid, reading
+
+
+def _die_with(parent: int) -> None:
+    """Has Linux kill this worker when the scan ends, even if it is deep in a parser by then."""
+    import ctypes
+    import signal
+
+    failed = ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+    if failed or os.getppid() != parent:
+        os._exit(0)
