@@ -117,7 +117,7 @@ def shop_with(server_fields, evidence_fields):
     ("server", "evidence", "role", "status"),
     [
         ({"deployed_as": ("npm:@acme/bad",)}, {}, "deployed", "possible"),
-        ({"identity": "command:ssh"}, {"target": "npm:@acme/bad@1.0.0"}, "target", "affected"),
+        ({"identity": "npm:@smithery/cli"}, {"target": "@acme/bad"}, "target", "possible"),
         ({"identity": "npm:@acme/bad"}, {"inferred": True}, "preset", "possible"),
     ],
 )
@@ -127,6 +127,16 @@ def test_a_package_is_found_behind_what_starts_it(server, evidence, role, status
     (use,) = row.uses
     assert (row.status, use.role, use.agent) == (status, role, "Manager")
     assert (use.credentials, use.paths) == (("Authorization",), ("./docs",))
+
+
+@pytest.mark.parametrize(
+    ("spec", "status"),
+    [("mcp-remote@0.1.9", "affected"), ("mcp-remote@0.2.0", "clear"), ("box", "clear")],
+)
+def test_a_launcher_s_target_has_its_own_version(tmp_path, spec, status):
+    files = {".mcp.json": config(docs="docker exec -i box " + BRIDGE.format("@0.1.9"))}
+    (row,) = exposure(scan(write(tmp_path, files), jobs=1), parse_spec(spec))
+    assert row.status == status
 
 
 def test_an_unresolved_client_leaves_the_answer_unknown():

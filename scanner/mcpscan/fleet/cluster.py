@@ -11,10 +11,10 @@ from typing import Any
 
 from distributed import Client, KilledWorker
 
-from mcpscan.fleet.fingerprints import scanner_digest
 from mcpscan.fleet.task import Outcome, Task, attempt
 from mcpscan.fleet.workers import Workers
 from mcpscan.model.errors import McpscanError
+from mcpscan.scanning.scanner_digest import scanner_digest
 
 _CONNECT_SECONDS = 10
 _POLL_SECONDS = 1.0

@@ -68,6 +68,8 @@ def combined(parts: Sequence[tuple[Repository, Report]]) -> Report:
             repositories=tuple(repository for repository, _ in parts),
             file_flaws=tuple(flaw for report in reports for flaw in report.file_flaws),
             definitions=tuple(item for report in reports for item in report.definitions),
+            packages=tuple({p.release: p for _, part in parts for p in part.packages}.values()),
+            owners=tuple(item for report in reports for item in report.owners),
             unrecorded=tuple(sorted({name for _, part in parts for name in part.unrecorded})),
         )
     )
@@ -83,6 +85,7 @@ def _summed(coverages: list[Coverage]) -> Coverage:
         files_read=tuple(sorted(read.items())),
         exclude=tuple(dict.fromkeys(glob for item in coverages for glob in item.exclude)),
         excluded_count=sum(item.excluded_count for item in coverages),
+        private_scopes=tuple(sorted({name for item in coverages for name in item.private_scopes})),
     )
 
 
@@ -107,6 +110,7 @@ class _Placed:
             sdks=tuple(replace(sdk, path=self._path(sdk.path)) for sdk in report.sdks),
             findings=tuple(map(self._finding, report.findings)),
             diagnostics=tuple(diagnostics),
+            owners=tuple(item._replace(path=self._path(item.path)) for item in report.owners),
             file_flaws=tuple(f._replace(path=self._path(f.path)) for f in report.file_flaws),
             definitions=tuple(map(self._definition, report.definitions)),
         )

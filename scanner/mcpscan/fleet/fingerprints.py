@@ -3,33 +3,16 @@
 import contextlib
 import hashlib
 import os
-from functools import cache
+from datetime import date
 from pathlib import Path
 
-from mcpscan.rulebook.data import data_folder
 from mcpscan.scanning.pipeline import folder_tree
+from mcpscan.scanning.scanner_digest import scanner_digest
 from mcpscan.scanning.settings import Settings
-
-_PACKAGE = Path(__file__).parent.parent
 
 
 def digest(*values: object) -> str:
     return hashlib.sha256(ascii(values).encode()).hexdigest()
-
-
-@cache
-def scanner_digest() -> str:
-    """The code and the built-in rules: an install from git changes without a new version."""
-    total = hashlib.sha256()
-    sources = (
-        (_PACKAGE, "*.py"),
-        (data_folder("rules"), "*.yaml"),
-        (data_folder("grammars"), "*.scm"),
-    )
-    for folder, pattern in sources:
-        for file in sorted(folder.rglob(pattern)):
-            total.update(file.read_bytes())
-    return total.hexdigest()
 
 
 def settings_digest(settings: Settings) -> str:
@@ -40,6 +23,9 @@ def settings_digest(settings: Settings) -> str:
         settings.exclude,
         [content for _, content in settings.rule_files],
         [content for _, content in settings.policy_files],
+        settings.gate,
+        # An approval may have expired since.
+        date.today() if settings.gate.get("approve") else None,
     )
 
 

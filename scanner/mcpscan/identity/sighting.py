@@ -204,7 +204,9 @@ def _read_launcher(
     given = grants.with_defaults(given, line.target.identity)
     target = " ".join(map(seal_name, launched.parts)) or None
     sources = [host_of(_registry(line, launch) or ""), line.target.source or ""]
-    evidence = replace(evidence, target=target, grants=tuple(given))
+    evidence = replace(
+        evidence, target=target, target_packages=launched.packages, grants=tuple(given)
+    )
     return evidence, [*sources, *launched.parts, *launched.unshown]
 
 

@@ -13,6 +13,8 @@ from mcpscan.model.errors import McpscanError
 from mcpscan.rulebook.ecosystems import ecosystem_of, ecosystems
 from mcpscan.rulebook.runners import runners
 
+# Stands for the kind of an identity whose registry is not known.
+ANY_REGISTRY = "package"
 _OTHER_KINDS = ("url", "local", "module", "command", "connector", "inprocess")
 _NAME_AND_VERSIONS = re.compile(
     r"(?P<name>@?[\w.*/:~+-]*[\w*/])(?:\[[A-Za-z][\w, -]*\])?"
@@ -37,6 +39,8 @@ class Spec(NamedTuple):
     def names(self, identity: str) -> bool:
         """Whether `identity` is this package, a part of it, or a module or command of it."""
         kind, _, name = identity.partition(":")
+        if kind == ANY_REGISTRY:
+            return any(self.names(f"{other}:{name}") for other in ecosystems())
         if self.kind in (None, kind):
             wanted, name = comparable(kind, self.name), comparable(kind, name)
             if fnmatchcase(name, wanted.replace("[", "[[]")) or _is_part_of(kind, name, wanted):

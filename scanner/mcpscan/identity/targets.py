@@ -11,8 +11,10 @@ from mcpscan.identity.flags import flag_name, read_flag
 from mcpscan.identity.paths import Locator
 from mcpscan.identity.shell import runner_name, split_script
 from mcpscan.identity.urls import split_url
+from mcpscan.model.packages import Release
 from mcpscan.model.records import DYNAMIC
 from mcpscan.model.text import literal
+from mcpscan.rulebook.ecosystems import ecosystems
 from mcpscan.rulebook.launchers import Launcher, launchers
 from mcpscan.rulebook.runners import runners
 
@@ -37,6 +39,11 @@ class Launched:
         self.is_pinned = False
         self._locator = locator
         self._follow(line)
+
+    @property
+    def packages(self) -> tuple[Release, ...]:
+        targets = (target for line in self.lines for target in (line.bridge, line.target) if target)
+        return tuple(Release(t.identity, t.version) for t in targets if t.kind in ecosystems())
 
     def _follow(self, line: CommandLine) -> None:
         target, arguments = line.target, line.arguments

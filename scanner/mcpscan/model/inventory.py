@@ -8,6 +8,7 @@ from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.model.findings import Finding, Severity
 from mcpscan.model.flaws import FileFlaw
 from mcpscan.model.live import ProcessCounts
+from mcpscan.model.packages import Package
 from mcpscan.model.publishing import Inline, Key, Mark, Schema
 from mcpscan.model.records import ALLOW_LIST, Evidence
 from mcpscan.model.seals import (
@@ -147,6 +148,7 @@ class Inventory:
     findings: Annotated[tuple[Finding, ...], Mark.UNPUBLISHED] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
     processes: Annotated[ProcessCounts | None, Schema(description="Null without --runtime.")] = None
+    packages: Annotated[tuple[Package, ...], Mark.IF_SET] = ()
 
     @property
     def tool_findings(self) -> Annotated[tuple[ToolFinding, ...], Mark.DERIVED, Key("findings")]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, Literal, NamedTuple
 
 from mcpscan.model.concealed import Concealed
+from mcpscan.model.packages import Release
 from mcpscan.model.publishing import Mark, Schema
 from mcpscan.model.seals import (
     SORTED_SET,
@@ -126,6 +127,8 @@ class Evidence:
     inferred: Annotated[bool, Mark.ADDED] = False
     # What a general launcher such as `docker exec` or `ssh` runs.
     target: Annotated[LaunchTarget | None, Mark.ADDED] = None
+    # The packages among that, bridges included, with their versions as written.
+    target_packages: Annotated[tuple[Release, ...], Mark.IF_SET] = ()
     # What the launch gives or withholds, such as `path:./docs` or `read_only`.
     grants: Annotated[tuple[str, ...], JointSeal.GRANTS, Mark.ADDED] = ()
     # The file switches the server off, but this host ignores that key and starts it.
@@ -171,6 +174,13 @@ class Repository(NamedTuple):
     commit: Digest | None
     status: RepositoryStatus
     error: Prose | None = None
+
+
+class Ownership(NamedTuple):
+    """Whom CODEOWNERS names for a file."""
+
+    path: FilePath
+    owners: tuple[Name, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,7 @@ FORMATS = {
     "table": Format("table"),
     "summary": Format("overview", (".txt",)),
     "json": Format("json", (".json",)),
+    "csv": Format("routes", (".csv",)),
     "sarif": Format("sarif", (".sarif", ".sarif.json")),
     "markdown": Format("markdown", (".md",)),
     "html": Format("html", (".html",)),

@@ -1,13 +1,12 @@
 """SVG and PNG, drawn by Graphviz."""
 
-import os
-import shutil
 import subprocess
 
 from mcpscan.model.errors import McpscanError
 from mcpscan.render.dot import render_dot
 from mcpscan.render.text import View
 from mcpscan.report.report import Report
+from mcpscan.tree.programs import installed_program
 
 _TIME_LIMIT = 120
 
@@ -21,10 +20,8 @@ def render_png(report: Report, view: View) -> bytes:
 
 
 def dot_program() -> str:
-    """Never from a relative PATH entry, which may lead into the scanned repository."""
-    folders = os.pathsep.join(filter(os.path.isabs, os.get_exec_path()))
-    program = shutil.which("dot", path=folders)
-    if program is None or not os.path.isabs(program):
+    program = installed_program("dot")
+    if program is None:
         raise McpscanError("SVG and PNG need Graphviz's `dot` on the PATH; .dot and .html do not")
     return program
 

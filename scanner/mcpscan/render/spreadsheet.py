@@ -22,5 +22,5 @@ def safe_cell(value: object) -> str:
 
 def to_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
-    csv.writer(text).writerows(map(safe_cell, row) for row in (header, *rows))
+    csv.writer(text, lineterminator="\n").writerows(map(safe_cell, row) for row in (header, *rows))
     return text.getvalue()

@@ -17,7 +17,7 @@ from mcpscan.rulebook.ecosystems import ecosystem_of, ecosystems
 Status = Literal["affected", "possible", "unknown", "clear"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 _USE_STATUSES: dict[bool | None, Status] = {True: "affected", None: "possible", False: "clear"}
-_PATH_GRANTS = ("path:", "mount:")
+_PATH_GRANTS = ("path:", "mount:", "read_only_mount:")
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +123,7 @@ class _Reach:
             for holder in holders
             for edge in self._edges[holder]
             for item in edge.evidence
-            if item is own or (item.enabled is not False and (use.test or not item.test))
+            if item is own or (not item.is_off and (use.test or not item.test))
         ]
         grants = {grant for _, item in reached for grant in item.grants}
         others = {server for server, _ in reached if server != use.server}
@@ -138,7 +138,7 @@ class _Reach:
             package,
             role,
             use.test,
-            disabled=own is not None and own.enabled is False,
+            disabled=own is not None and own.is_off,
             registry=own.registry if own else None,
             credentials=_sorted(found.name for _, item in reached for found in item.credentials),
             paths=_sorted(g.partition(":")[2] for g in grants if g.startswith(_PATH_GRANTS)),

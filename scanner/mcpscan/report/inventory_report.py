@@ -17,6 +17,7 @@ def as_report(inventory: Inventory) -> Report:
         servers=tuple(Server(tool.id, tool.identity, tool.name) for tool in tools),
         edges=tuple(_edge(hosts[tool.host], tool) for tool in tools),
         diagnostics=inventory.diagnostics,
+        packages=inventory.packages,
     )
 
 

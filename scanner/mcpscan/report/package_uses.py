@@ -1,16 +1,22 @@
 """Every place where a report names a package, or another thing that can be asked about."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from mcpscan.identity.naming import provides
+from mcpscan.identity.spec import ANY_REGISTRY
 from mcpscan.identity.versions import exact_version
+from mcpscan.model.packages import Release
 from mcpscan.model.records import DYNAMIC, Agent, Edge, Evidence, Server
 from mcpscan.report.report import Report
 from mcpscan.report.shipped import only_in_tests
 from mcpscan.rulebook.catalog import catalog
 from mcpscan.rulebook.ecosystems import ecosystem_of
+from mcpscan.rulebook.launchers import launchers
 from mcpscan.tree.layout import folders_above, is_manifest, is_test
+
+_IDENTITY = re.compile(r"(?:npm|pypi|oci|go|git|maven|nuget|url|module|command|local):")
 
 Role = Literal["server", "bridge", "target", "preset", "deployed", "dependency", "sdk"]
 
@@ -22,9 +28,9 @@ class Named(NamedTuple):
     role: Role
 
     @property
-    def release(self) -> tuple[str, str | None]:
+    def release(self) -> Release:
         """The identity and the exact version, by which a report's `packages` are found."""
-        return self.identity, exact_version(self.identity, self.version)
+        return Release(self.identity, exact_version(self.identity, self.version))
 
 
 class PackageUse(NamedTuple):
@@ -73,16 +79,19 @@ def named_by(server: Server, evidence: Evidence) -> Iterator[Named]:
         return
     if server.identity != DYNAMIC:
         yield Named(server.identity, evidence.version, "preset" if evidence.inferred else "server")
-    if evidence.target:
-        yield Named(*_identity_and_version(evidence.target), "target")
-    for deployed in server.deployed_as:
-        yield Named(*_identity_and_version(deployed), "deployed")
+    yield from _targets(server, evidence)
+    yield from (Named(identity, None, "deployed") for identity in server.deployed_as)
 
 
-def _identity_and_version(text: str) -> tuple[str, str | None]:
-    kind, _, name = text.partition(":")
-    at = name.find("@", 1) if ecosystem_of(kind) else -1
-    return (text, None) if at < 0 else (f"{kind}:{name[:at]}", name[at + 1 :])
+def _targets(server: Server, evidence: Evidence) -> Iterator[Named]:
+    versions = dict(evidence.target_packages)
+    words = (evidence.target or "").split()
+    for identity in dict.fromkeys([*versions, *(w for w in words if _IDENTITY.match(w))]):
+        yield Named(identity, versions.get(identity), "target")
+    # An installer, such as Smithery, names its package with no registry.
+    installers = launchers().get(server.identity, ()) if words else ()
+    if any("package" in launcher.operands for launcher in installers):
+        yield Named(f"{ANY_REGISTRY}:{words[-1]}", None, "target")
 
 
 def _installing_package(identity: str) -> str:

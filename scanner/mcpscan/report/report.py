@@ -8,6 +8,7 @@ from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.model.findings import Changes, Finding
 from mcpscan.model.flaws import FileFlaw
 from mcpscan.model.live import ProcessCounts
+from mcpscan.model.packages import Package
 from mcpscan.model.publishing import Mark, Schema, field_label
 from mcpscan.model.records import (
     Agent,
@@ -15,6 +16,7 @@ from mcpscan.model.records import (
     Delegation,
     Edge,
     Method,
+    Ownership,
     Repository,
     Sdk,
     Server,
@@ -37,6 +39,8 @@ class Coverage(NamedTuple):
     exclude: tuple[Name, ...] = ()
     excluded_count: int = 0
     processes: Annotated[ProcessCounts | None, Mark.IF_SET] = None
+    # The npm scopes that an .npmrc sends to another registry. `--online` keeps their names back.
+    private_scopes: Annotated[Names, Mark.IF_SET] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +59,10 @@ class Report:
     repositories: Annotated[tuple[Repository, ...], Mark.IF_SET] = ()
     file_flaws: Annotated[tuple[FileFlaw, ...], Mark.IF_SET] = ()
     definitions: Annotated[tuple[Definition, ...], Mark.ADDED] = ()
+    packages: Annotated[
+        tuple[Package, ...], Mark.IF_SET, Schema(description="With --advisories or --online.")
+    ] = ()
+    owners: Annotated[tuple[Ownership, ...], Mark.IF_SET] = ()
     unrecorded: Annotated[
         Names,
         Mark.IF_SET,

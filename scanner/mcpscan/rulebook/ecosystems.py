@@ -1,5 +1,6 @@
 """The package registries, from rules/ecosystems.yaml."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -14,6 +15,10 @@ class Ecosystem(NamedTuple):
     partial_is_range: bool = False
     separator: str = "/"
     prefix: str = ""
+    name: str | None = None
+    download: Sequence[str] = ()
+    pin: str = ""
+    install_scripts: Sequence[str] = ()
 
 
 @cache

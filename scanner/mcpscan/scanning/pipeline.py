@@ -9,6 +9,7 @@ from mcpscan.extract.clients import extract_code
 from mcpscan.extract.configs import extract_configs
 from mcpscan.extract.instructions import check_instructions
 from mcpscan.extract.manifests import extract_manifests
+from mcpscan.extract.npm_scopes import private_scopes
 from mcpscan.extract.scripts import add_scripts
 from mcpscan.identity.seal import seal_name
 from mcpscan.model.extraction import Extraction
@@ -16,6 +17,7 @@ from mcpscan.model.records import METHOD_WEIGHTS, Method
 from mcpscan.report.merge import merge
 from mcpscan.report.report import Coverage, Report
 from mcpscan.rulebook.hosts import is_known_config
+from mcpscan.scanning.ownership import with_owners
 from mcpscan.scanning.settings import Settings
 from mcpscan.tree.base import Tree
 from mcpscan.tree.folder import FolderTree
@@ -79,7 +81,7 @@ def _configs(tree: Tree, methods: tuple[Method, ...]) -> Extraction:
 def report_of(tree: Tree, settings: Settings, extractions: list[Extraction]) -> Report:
     listing = Extraction(diagnostics=tree.diagnostics)
     report = merge([listing, *extractions], settings.min_confidence or 0)
-    return replace(report, coverage=_coverage(tree, settings, extractions))
+    return with_owners(replace(report, coverage=_coverage(tree, settings, extractions)), tree)
 
 
 def _coverage(tree: Tree, settings: Settings, extractions: list[Extraction]) -> Coverage:
@@ -93,4 +95,5 @@ def _coverage(tree: Tree, settings: Settings, extractions: list[Extraction]) -> 
         exclude=tuple(map(seal_name, settings.exclude)),
         excluded_count=getattr(tree, "excluded_count", 0),
         processes=next((found.processes for found in extractions if found.processes), None),
+        private_scopes=private_scopes(tree),
     )

@@ -1,0 +1,1 @@
+"""Asks advisory databases and package registries about packages. Used only on request."""
