@@ -5,11 +5,21 @@
   severity: high
   expression: >
     aitool.type == "mcp_server" && aitool.allow_list_set && !aitool.approved && !aitool.test
-  message: "{mcp.identity} is not approved by allow.servers."
+  message: "{mcp.identity} is not approved."
   remediation: >
-    Use an approved server, or have this one reviewed and added to allow.servers in mcpscan.toml.
+    Use an approved server, or have this one reviewed, and then run mcpscan approve.
     No entry approves a dynamic server, or a package from another registry or under an alias.
   cwe: CWE-829
+
+- id: unapproved-delegation
+  title: Delegation to an MCP server that is approved for other agents
+  severity: medium
+  expression: delegation.approved_for_delegate && !delegation.approved && !aitool.test
+  message: >
+    {agent.name} reaches {delegation.server} through {delegation.via}, and is not among the agents
+    that it is approved for.
+  remediation: Drop the delegation, or add this agent to the approval's agents.
+  cwe: CWE-269
 
 - id: unapproved-host
   title: Coding agent that is not on the allow-list
@@ -26,7 +36,7 @@
   severity: medium
   expression: |
     aitool.type == "coding_agent" && !aitool.test
-    && (agent.permission_mode in ["bypassPermissions", "yolo", "never", "danger-full-access"]
+    && (agent.permission_mode in ["bypassPermissions", "yolo", "never", "danger-full-access", "autopilot"]
         || (aitool.host == "goose" && agent.permission_mode == "auto")
         || (aitool.host == "zed" && agent.permission_mode == "allow")
         // A host with only a switch has the switch's name for its mode.

@@ -25,7 +25,7 @@
     (mcp.url != "" || mcp.identity.startsWith("connector:")) && !mcp.loopback
     && !aitool.approved && !aitool.disabled && !aitool.test
   message: "Tool calls and their arguments go to {mcp.identity}."
-  remediation: Check who runs it and what it keeps, then add it to allow.servers in mcpscan.toml.
+  remediation: Check who runs it and what it keeps, then approve it with mcpscan approve.
   cwe: CWE-501
 
 - id: plain-http

@@ -31,7 +31,7 @@ class Outcome(NamedTuple):
         return {
             kind: [(change["agent_name"], change["identity"]) for change in changes]
             for kind, changes in self.report["changes"].items()
-            if kind != "base" and changes
+            if kind in ("added", "changed", "removed") and changes
         }
 
 

@@ -177,13 +177,13 @@ def test_a_findings_id_outlives_reformatting_and_can_be_suppressed(tmp_path, sca
 @pytest.mark.parametrize(
     ("settings", "error"),
     [
-        ('[[suppress]]\nrule = "plain-http"', "entry 1 needs a reason"),
+        ('[[suppress]]\nrule = "plain-http"', "suppress[0].reason is missing"),
         ('[[suppress]]\nrule = "x"\nreason = " "', "not empty"),
         ('[[suppress]]\nreason = "all"', "needs a rule"),
-        ('[[suppress]]\nrule = "x"\nreason = "y"\npaht = "z"', "takes reason and some of"),
+        ('[[suppress]]\nrule = "x"\nreason = "y"\npaht = "z"', "did you mean 'path'"),
         ('[suppress]\nrule = "x"', "[[suppress]]"),
-        ('allow = ["npm:x"]', "allow is a table"),
-        ('allow.servers = "npm:x"', "takes a list"),
+        ('allow = ["npm:x"]', "allow must be a map"),
+        ('allow.servers = "npm:x"', "must be a list"),
         ('allow.servers = ["npm:x", "acme"]', "entry 2: an identity starts with"),
         ('allow.servers = ["dynamic"]', "can't be approved"),
         ('allow.servers = ["url:acme.example"]', "with its scheme"),
@@ -193,7 +193,7 @@ def test_a_findings_id_outlives_reformatting_and_can_be_suppressed(tmp_path, sca
         ('allow.servers = ["oci:acme/notes:1.2"]', "has no tag"),
         ('allow.servers = ["url:https://acme.example/mcp?team=a"]', "query"),
         ('allow.servers = ["url:https://bot@acme.example/mcp"]', "has no user info"),
-        ('allow.hosts = ["acme.example"]', "takes coding agents"),
+        ('allow.hosts = ["acme.example"]', "must be a coding agent"),
     ],
 )
 def test_bad_approvals_are_an_error_even_with_nothing_to_judge(tmp_path, scan, settings, error):

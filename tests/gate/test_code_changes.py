@@ -147,7 +147,7 @@ def test_delegation_completes_a_way_out(pull_request):
         'Agent(name="Files", mcp_servers=[git], handoffs=[%s])\n'
     )
     outcome = pull_request({"bot.py": code % ""}, {"bot.py": code % "web"})
-    assert (outcome.blocking, outcome.changes) == (["exfiltration-path"], {})
+    assert (outcome.blocking, outcome.changes) == (["exfiltration-path", "new-delegation"], {})
 
 
 def test_rules_in_the_repository_are_the_bases(tmp_path, pull_request):

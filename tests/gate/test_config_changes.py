@@ -68,8 +68,13 @@ def test_a_new_manifest_that_splits_a_project_is_no_change(pull_request):
         ({"trust": True}, {}, "approval", []),
         ({"disabled": True}, {}, "enabled", ["newly-enabled"]),
         ({}, {"args": ["mcp-server-time==2025.9.25"]}, "version", []),
-        ({}, {"env": {"API_KEY": "${KEY}"}}, "credentials", []),
-        ({}, {"env": {"API_KEY": "fake-1234abcd"}}, "credentials", ["hard-coded-credential"]),
+        ({}, {"env": {"API_KEY": "${KEY}"}}, "credentials", ["new-credential"]),
+        (
+            {},
+            {"env": {"API_KEY": "fake-1234abcd"}},
+            "credentials",
+            ["hard-coded-credential", "new-credential"],
+        ),
         ({}, {"env": {"UV_INDEX_URL": "https://x.example"}}, "registry", ["registry-override"]),
     ],
 )

@@ -36,6 +36,16 @@ def allowing(key, value):
     return {"mcpscan.toml": f"allow.{key} = ['{value}']", **claude("npx acme-mcp")}
 
 
+def handoff(agents):
+    code = (
+        "from agents import Agent\nfrom agents.mcp import MCPServerStdio\n"
+        'admin = Agent(name="Admin", mcp_servers=[MCPServerStdio({"command": "tool"})])\n'
+        'Agent(name="Chat", handoffs=[admin])\n'
+    )
+    settings = f'[[approve]]\nserver = "command:tool"\nagents = {agents}'
+    return {"bot.py": code, "mcpscan.toml": settings}
+
+
 # For each policy: files that must fire it, then look-alikes that must not.
 CASES = {
     "unapproved-server": [
@@ -43,6 +53,7 @@ CASES = {
         allowing("servers", "npm:acme-*"),
         claude("npx acme-mcp"),
     ],
+    "unapproved-delegation": [handoff('["Admin"]'), handoff('["Admin", "Chat"]')],
     "unapproved-host": [allowing("hosts", "cursor"), allowing("hosts", "claude_code")],
     "permissive-mode": [mode("bypassPermissions"), mode("plan")],
     "permissive-agent": [subagent("bypassPermissions"), subagent("plan")],
@@ -109,7 +120,7 @@ def test_every_built_in_policy_compiles_and_is_tested_and_documented():
         assert (
             policy.id in (*CASES, *ON_A_MACHINE)
             or policy.about_changes
-            or policy.subjects in ("unread", "definition", "effect")
+            or policy.subjects in ("unread", "unresolved", "definition", "effect")
         )
         assert documented.get(policy.id) == policy.severity
         assert policy.remediation

@@ -33,7 +33,7 @@ def test_the_table_gives_a_ci_runner_no_command(name):
 def test_annotations_keep_their_shape(name):
     *annotations, _ = rendered(name, "github").splitlines()
     shape = r"::(error|warning) file=[^:,]+,line=1,title=[^:,]+::(?:[^%]|%25|%0A)+"
-    assert [re.fullmatch(shape, line)[1] for line in annotations] == ["error", "warning"]
+    assert sorted(re.fullmatch(shape, line)[1] for line in annotations) == ["error", "warning"]
 
 
 def test_json_keeps_the_name(name):

@@ -20,5 +20,10 @@ def test_verbose_table(snapshot):
     assert render(reports.shop(), "table", View(verbose=True)).decode() == snapshot
 
 
+@pytest.mark.parametrize("name", ["table", "markdown"])
+def test_with_no_base(name, snapshot):
+    assert render(reports.shop(), name, View()).decode() == snapshot
+
+
 def test_empty_table(snapshot):
     assert render(Report(), "table", View()).decode() == snapshot

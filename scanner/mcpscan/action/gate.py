@@ -63,7 +63,7 @@ def _gate() -> int:
 
     view = View(workspace_prefix=workspace_prefix(str(root))).listing(chosen)
     _append("GITHUB_OUTPUT", _outputs(report, view, blocking))
-    _append("GITHUB_STEP_SUMMARY", markdown_within(report, _MAX_SUMMARY, view))
+    _append("GITHUB_STEP_SUMMARY", markdown_within(report, _MAX_SUMMARY, view, in_full=True))
     # GitHub shows only a step's first annotations, so those about the run come before the rest.
     if commenting and "pull_request" in event:
         _comment(report, view, event)
@@ -116,9 +116,8 @@ def _comment(report: Report, view: View, event: Mapping[str, Any]) -> None:
         f"<!-- mcpscan {hashlib.sha256(os.fsencode(view.workspace_prefix)).hexdigest()[:8]} -->\n"
     )
     changes = report.changes or Changes()
-    has_news = any((changes.added, changes.changed, changes.removed)) or any(
-        finding.counts for finding in report.findings
-    )
+    lists = changes.added, changes.changed, changes.removed, changes.agents, changes.definitions
+    has_news = any(lists) or any(finding.counts for finding in report.findings)
     comments = Comments(
         os.environ["GITHUB_API_URL"],
         os.environ["GITHUB_REPOSITORY"],

@@ -14,7 +14,8 @@ def conceal(launch: Launch, target: Target, whereabouts: Sequence[str]) -> Conce
     """`whereabouts` are the raw texts that also say which server it is: a registry, a target."""
     which = [text for text in (host_of(target.exact or ""), *whereabouts) if text]
     exact = f"{target.kind}:{target.exact}" if target.exact and target.kind != DYNAMIC else None
-    return Concealed(digest(which) if which else b"", digest(_everything(launch)), exact)
+    server, fingerprint = (digest(which), digest(which, key=b"")) if which else (b"", b"")
+    return Concealed(server, digest(_everything(launch)), exact, fingerprint)
 
 
 def host_of(address: str) -> str:

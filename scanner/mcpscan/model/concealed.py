@@ -7,20 +7,22 @@ from collections.abc import Iterable
 _RUN_KEY = os.urandom(32)
 
 
-def digest(parts: Iterable[str]) -> bytes:
-    """Means nothing outside this process and its forks, so no guess can be tested against it."""
+def digest(parts: Iterable[str], key: bytes = _RUN_KEY) -> bytes:
+    """With the run's key, it means nothing outside this process and its forks."""
     from hashlib import blake2b
 
     text = ascii(list(parts))
-    return blake2b(text.encode(), key=_RUN_KEY, digest_size=16).digest()
+    return blake2b(text.encode(), key=key, digest_size=16).digest()
 
 
 class Concealed:
     """Lives in memory only. It is no dataclass, so that nothing prints or serialises its fields."""
 
-    __slots__ = ("exact_identity", "launch", "server")
+    __slots__ = ("exact_identity", "fingerprint", "launch", "server")
 
-    def __init__(self, server: bytes, launch: bytes, exact_identity: str | None) -> None:
+    def __init__(
+        self, server: bytes, launch: bytes, exact_identity: str | None, fingerprint: bytes
+    ) -> None:
         # Which server: a hidden host or name, a registry's host, what a launcher runs. It is empty
         # where the identity says it all.
         self.server = server
@@ -28,3 +30,6 @@ class Concealed:
         self.launch = launch
         # The identity with its real host, where the seal hid a part of that. Never show it.
         self.exact_identity = exact_identity
+        # As `server`, but the same in every run. A guess can be tested against it, so it leaves
+        # the process only through a slow hash, in a finding's id.
+        self.fingerprint = fingerprint

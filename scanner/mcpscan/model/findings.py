@@ -51,12 +51,23 @@ class Finding:
         """Whether it can fail a gate."""
         return self.suppressed is None and self.new is not False
 
+    def fails_at(self, threshold: Severity | None) -> bool:
+        # What an unread file hides could be of any severity.
+        return (
+            threshold is not None
+            and self.counts
+            and (at_least(self.severity, threshold) or self.rule == "unread-file")
+        )
+
+
+_Gains = Annotated[
+    tuple[Prose, ...], Mark.IF_SET, Schema(description="What the change newly lets an agent do.")
+]
+
 
 class Difference(NamedTuple):
-    """Each side lists the values that the edge's evidence has for the field."""
+    """Each side lists the values that an edge, an agent or a definition has for the field."""
 
-    # transport, version, registry, enabled, tools, allowed_tools, credentials, approval or
-    # approved_tools
     field: Name
     before: tuple[Prose, ...]
     after: tuple[Prose, ...]
@@ -74,6 +85,21 @@ class EdgeChange:
     line: int
     test: bool = False
     differences: tuple[Difference, ...] = ()
+    target: Annotated[Name | None, Mark.IF_SET] = None
+    gains: _Gains = ()
+
+
+@dataclass(frozen=True, slots=True)
+class NodeChange:
+    """A change to an agent or to a definition, apart from its connections."""
+
+    id: Prose
+    name: Prose
+    path: FilePath
+    line: int
+    test: bool = False
+    differences: tuple[Difference, ...] = ()
+    gains: _Gains = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,3 +108,14 @@ class Changes:
     added: Annotated[tuple[EdgeChange, ...], Mark.NEEDED] = ()
     removed: Annotated[tuple[EdgeChange, ...], Mark.NEEDED] = ()
     changed: Annotated[tuple[EdgeChange, ...], Mark.NEEDED] = ()
+    moved: Annotated[
+        tuple[EdgeChange, ...], Mark.IF_SET, Schema(description="Only moved or renamed.")
+    ] = ()
+    agents: Annotated[tuple[NodeChange, ...], Mark.IF_SET] = ()
+    definitions: Annotated[tuple[NodeChange, ...], Mark.IF_SET] = ()
+    unjudged: Annotated[
+        tuple[FilePath, ...], Mark.IF_SET, Schema(description="Changed, and not judged in full.")
+    ] = ()
+    not_compared: Annotated[
+        tuple[Prose, ...], Mark.IF_SET, Schema(description="What a saved base did not record.")
+    ] = ()

@@ -23,6 +23,9 @@ FIELDS: dict[str, Kind] = {
     "mcp.command": "string",
     "mcp.args": "list",
     "mcp.url": "string",
+    "mcp.target": "string",
+    "mcp.grants": "list",
+    "mcp.deployed_as": "list",
     "mcp.loopback": "bool",
     "mcp.version": "string",
     "mcp.pinned": "bool",
@@ -60,6 +63,18 @@ FIELDS: dict[str, Kind] = {
     "change.enabled": "bool",
     "change.tools_widened": "bool",
     "change.approval_loosened": "bool",
+    "change.new_target": "bool",
+    "change.unpinned": "bool",
+    "change.grants": "list",
+    "change.restrictions": "list",
+    "change.credentials": "list",
+    "change.deployed_as": "list",
+    "change.opened": "bool",
+    "change.effects": "list",
+    "delegation.server": "string",
+    "delegation.via": "string",
+    "delegation.approved": "bool",
+    "delegation.approved_for_delegate": "bool",
     "reach.identities": "list",
     "reach.capabilities": "map of lists",
     "reach.steered": "map of lists",
@@ -82,13 +97,23 @@ FIELDS: dict[str, Kind] = {
     "sdk.advisories": "list",
     "unread.code": "string",
     "unread.reason": "string",
+    "unresolved.reason": "string",
     "file.flaw": "string",
     "meta": "map",
 }
 
 # A policy that reads one of these groups is asked about that sort of subject and no other. The
 # rest are asked about tools, so that `mcp.transport != "stdio"` never fires on a library.
-OWN_SUBJECTS = ("reach", "sdk", "unread", "file", "definition", "effect")
+OWN_SUBJECTS = (
+    "reach",
+    "delegation",
+    "sdk",
+    "unread",
+    "unresolved",
+    "file",
+    "definition",
+    "effect",
+)
 TOOLS = "tools"
 
 _ZEROS: dict[Kind, Hashable] = {"string": "", "bool": False, "number": 0.0}

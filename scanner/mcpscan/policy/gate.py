@@ -4,16 +4,29 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
+from mcpscan.identity.exact import hides_host
 from mcpscan.model.findings import SEVERITIES, Finding
-from mcpscan.model.records import MAX_TRACE
+from mcpscan.model.records import DYNAMIC, MAX_TRACE
 from mcpscan.policy.approval import Approvals
 from mcpscan.policy.policies import Policy
-from mcpscan.policy.subjects import Subject, subjects_of
+from mcpscan.policy.subject import Subject
+from mcpscan.policy.subjects import subjects_of
 from mcpscan.report.diff import Diff
+from mcpscan.report.links import links_of
 from mcpscan.report.pairing import pair_up
 from mcpscan.report.report import Report
+
+# Makes each guess at a hidden host cost about 10 ms, for someone who has a finding's id.
+_STRETCH_ROUNDS = 50_000
+
+
+class Verdict(NamedTuple):
+    finding: Finding
+    # Agents that share one definition of a server share its finding.
+    subjects: list[Subject]
 
 
 class _Hit(NamedTuple):
@@ -25,14 +38,30 @@ class _Hit(NamedTuple):
 def findings_of(
     report: Report, policies: Sequence[Policy], approvals: Approvals, diff: Diff | None = None
 ) -> tuple[Finding, ...]:
+    return tuple(verdict.finding for verdict in verdicts_on(report, policies, approvals, diff))
+
+
+def verdicts_on(
+    report: Report, policies: Sequence[Policy], approvals: Approvals, diff: Diff | None = None
+) -> list[Verdict]:
     """The most severe first. The base is judged by the same policies, to tell what is new."""
     lasting = [policy for policy in policies if not policy.about_changes]
-    hits = _hits(policies if diff else lasting, subjects_of(report, approvals, diff))
-    old: dict[int, int] = {}
+    links = diff.links if diff else links_of(report)
+    hits = _hits(policies if diff else lasting, subjects_of(report, links, approvals, diff))
+    old: set[int] = set()
     if diff and hits:
-        base_hits = _hits(lasting, subjects_of(diff.base, approvals, None))
-        old = pair_up(_keys(base_hits), _keys(hits))
-    return _findings(hits, old.keys() if diff else None, approvals)
+        base_hits = _hits(lasting, subjects_of(diff.base, diff.base_links, approvals, None))
+        old.update(pair_up(_keys(base_hits), _keys(hits)))
+        # A second call site, or a second spelling, repeats the findings of the first.
+        known = {_about(hit) for hit in base_hits}
+        sites = Counter(diff.pairing.links.values())
+        repeated = {link for link, number in sites.items() if number > 1}
+        old.update(
+            index
+            for index, hit in enumerate(hits)
+            if hit.subject.anchor in repeated and _about(hit) in known
+        )
+    return _verdicts(hits, old if diff else None, approvals)
 
 
 def findings_for(
@@ -40,17 +69,15 @@ def findings_for(
 ) -> tuple[Finding, ...]:
     """For subjects that have no base."""
     lasting = [policy for policy in policies if not policy.about_changes]
-    return _findings(_hits(lasting, subjects), None, approvals)
+    return tuple(found.finding for found in _verdicts(_hits(lasting, subjects), None, approvals))
 
 
-def _findings(
-    hits: Sequence[_Hit], old: Set[int] | None, approvals: Approvals
-) -> tuple[Finding, ...]:
+def _verdicts(hits: Sequence[_Hit], old: Set[int] | None, approvals: Approvals) -> list[Verdict]:
     """`old` has the indexes of the hits that the base has too."""
     alike: dict[Hashable, list[int]] = defaultdict(list)
     for index, hit in enumerate(hits):
         alike[_stem(hit), hit.subject.place.line].append(index)
-    findings = []
+    verdicts = []
     repeats: Counter[tuple[str, ...]] = Counter()
     for indexes in sorted(alike.values(), key=lambda indexes: hits[indexes[0]].subject.place):
         hit = hits[indexes[0]]
@@ -59,10 +86,15 @@ def _findings(
         new = None if old is None else old.isdisjoint(indexes)
         finding = _finding(hit, _hash(*stem, str(repeats[stem])), new)
         # Naming one agent in a suppression does not excuse the others that share the definition.
-        reasons = [_reason(finding, hits[index].subject, approvals) for index in indexes]
-        findings.append(replace(finding, suppressed=reasons[0]) if all(reasons) else finding)
-    findings.sort(key=lambda f: (-SEVERITIES.index(f.severity), f.path, f.line, f.rule, f.id))
-    return tuple(findings)
+        subjects = [hits[index].subject for index in indexes]
+        reasons = [_reason(finding, subject, approvals) for subject in subjects]
+        suppressed = reasons[0] if all(reasons) else None
+        verdicts.append(Verdict(replace(finding, suppressed=suppressed), subjects))
+    return sorted(verdicts, key=lambda verdict: _rank(verdict.finding))
+
+
+def _rank(finding: Finding) -> tuple[int, str, int, str, str]:
+    return -SEVERITIES.index(finding.severity), finding.path, finding.line, finding.rule, finding.id
 
 
 def _hits(policies: Sequence[Policy], subjects: Iterable[Subject]) -> list[_Hit]:
@@ -81,15 +113,20 @@ def _keys(hits: Sequence[_Hit]) -> dict[int, Sequence[Hashable]]:
     return {index: tuple(_ways_to_know(hit)) for index, hit in enumerate(hits)}
 
 
+def _about(hit: _Hit) -> tuple[Hashable, ...]:
+    return hit.policy.id, hit.item, hit.subject.anchor, hit.subject.facts["aitool.test"]
+
+
 def _ways_to_know(hit: _Hit) -> Iterator[Hashable]:
     policy, subject, item = hit
-    same = (policy.id, item, subject.anchor, subject.facts["aitool.test"])
+    same = _about(hit)
     yield *same, subject.place.path, subject.facts["aitool.name"], subject.facts["mcp.args"]
     yield *same, subject.place.path
     yield same
     # A definition stays the same when it passes to another agent, or to a project split off.
     owner = same if policy.per_agent else None
-    yield policy.id, item, owner, subject.place.path, subject.facts["mcp.identity"], subject.sort
+    server = subject.facts["mcp.identity"], subject.variant
+    yield policy.id, item, owner, subject.place.path, server, subject.sort
 
 
 def _stem(hit: _Hit) -> tuple[str, ...]:
@@ -102,7 +139,25 @@ def _stem(hit: _Hit) -> tuple[str, ...]:
         subject.agent.id if subject.agent and about_agent else "",
         subject.server.id if subject.server else str(subject.facts["sdk.identity"]),
         item,
+        *([_stretched(subject.fingerprint)] if _id_needs_fingerprint(hit) else []),
     )
+
+
+def _id_needs_fingerprint(hit: _Hit) -> bool:
+    """Accepting one hidden host, or one target of a launcher, must never accept another."""
+    policy, subject, _ = hit
+    if not (subject.fingerprint and subject.server):
+        return False
+    facts, server = subject.facts, subject.server
+    if hides_host(server.identity) or "*" in str(facts["mcp.registry"]):
+        return True
+    has_target = subject.use is not None and subject.use.target is not None
+    return policy.about_changes and (has_target or server.identity == DYNAMIC)
+
+
+@cache
+def _stretched(fingerprint: bytes) -> str:
+    return hashlib.pbkdf2_hmac("sha256", fingerprint, b"mcpscan", _STRETCH_ROUNDS).hex()
 
 
 def _hash(*parts: str) -> str:
@@ -130,5 +185,6 @@ def _finding(hit: _Hit, name: str, new: bool | None) -> Finding:
 
 def _reason(finding: Finding, subject: Subject, approvals: Approvals) -> str | None:
     facts = subject.facts
-    identity = str(facts["mcp.identity"] or facts["sdk.identity"])
-    return approvals.reason_to_suppress(finding, identity, str(facts["agent.name"]))
+    shown = subject.server.identity if subject.server else str(facts["sdk.identity"])
+    identities = subject.use.identities if subject.use else (shown,) * bool(shown)
+    return approvals.reason_to_suppress(finding, identities, str(facts["agent.name"]))

@@ -8,14 +8,15 @@ from mcpscan.identity.naming import describe_server
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.inventory import AgentDetails, Inventory, Tool
 from mcpscan.model.records import METHOD_WEIGHTS, ROOT_PROJECT, Agent, Place, Server
-from mcpscan.policy.approval import Approvals
+from mcpscan.policy.approval import Approvals, use_of
 from mcpscan.policy.environment import ABSENT, TOOLS, Facts
 from mcpscan.policy.expression import Condition, ExpressionError
 from mcpscan.policy.facts import server_facts
 from mcpscan.policy.gate import findings_for
 from mcpscan.policy.policies import Policy
 from mcpscan.policy.risk import RiskScale
-from mcpscan.policy.subjects import Subject, flaw_subject
+from mcpscan.policy.subject import Subject
+from mcpscan.policy.subjects import flaw_subject
 
 
 class Audit:
@@ -80,12 +81,13 @@ class _Agents:
 def _subject(tool: Tool, owner: Tool | None, approvals: Approvals) -> Subject:
     facts = {**ABSENT, **_agent_facts(owner)}
     meta = dict(tool.metadata)
-    agent = server = None
+    agent = server = use = None
     if tool.server:
         identity, evidence, _ = tool.server
         capabilities = describe_server(identity, None).capabilities
         server = Server(tool.id, identity, tool.name, capabilities=capabilities)
-        facts |= server_facts(server, evidence, approvals)
+        use = use_of(identity, evidence, (str(facts["agent.name"]), tool.host))
+        facts |= server_facts(server, evidence, approvals, use)
         facts["edge.confidence"] = float(METHOD_WEIGHTS[evidence.method])
         facts["edge.methods"] = (evidence.method,)
         facts["edge.undeclared"] = "runtime.undeclared" in meta
@@ -95,7 +97,7 @@ def _subject(tool: Tool, owner: Tool | None, approvals: Approvals) -> Subject:
         facts["aitool.approved"] = approvals.approves_host(tool.host)
         facts["aitool.allow_list_set"] = approvals.hosts is not None
     facts |= {**_tool_facts(tool), "meta": tuple(sorted(meta.items()))}
-    return Subject(TOOLS, facts, Place(tool.path, tool.line), tool.id, agent, server)
+    return Subject(TOOLS, facts, Place(tool.path, tool.line), tool.id, agent, server, use=use)
 
 
 def _tool_facts(tool: Tool) -> Facts:

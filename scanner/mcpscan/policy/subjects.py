@@ -1,53 +1,40 @@
 """Presents a report to policies, one subject at a time."""
 
-from collections.abc import Hashable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
+from mcpscan.model.definitions import Definition
+from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.model.flaws import FileFlaw
-from mcpscan.model.records import Agent, Place, Server
+from mcpscan.model.records import Place
 from mcpscan.policy.approval import Approvals
-from mcpscan.policy.capabilities import definition_facts, effect_facts, reach_facts, use_facts
-from mcpscan.policy.environment import ABSENT, TOOLS, Facts
-from mcpscan.policy.facts import advisories, server_facts
+from mcpscan.policy.capabilities import definition_facts, effect_facts, reach_facts
+from mcpscan.policy.connections import delegated_connections, own_connections
+from mcpscan.policy.environment import TOOLS, Facts
+from mcpscan.policy.facts import advisories
+from mcpscan.policy.subject import IN_A_SCAN, Subject, agent_anchor, agent_facts, host_name
 from mcpscan.report.abilities import abilities_of
 from mcpscan.report.diff import Diff
-from mcpscan.report.pairing import host_of
+from mcpscan.report.links import Link
 from mcpscan.report.report import Report
-from mcpscan.report.shipped import is_test_edge, only_in_tests, without_echoes
 from mcpscan.tree.layout import is_test
 
-_IN_A_SCAN = {**ABSENT, "aitool.scope": "project"}
 
-
-class Subject(NamedTuple):
-    # TOOLS, or one of OWN_SUBJECTS.
-    sort: str
-    facts: Facts
-    place: Place
-    # What the base calls the same thing.
-    anchor: Hashable
-    agent: Agent | None = None
-    server: Server | None = None
-    related: tuple[Place, ...] = ()
-
-
-def subjects_of(report: Report, approvals: Approvals, diff: Diff | None) -> Iterator[Subject]:
-    yield from _servers(report, approvals, diff)
+def subjects_of(
+    report: Report, links: Sequence[Link], approvals: Approvals, diff: Diff | None
+) -> Iterator[Subject]:
+    yield from own_connections(report, links, approvals, diff)
+    yield from delegated_connections(report, links, approvals, diff)
     yield from _hosts(report, approvals, diff)
     yield from _reaches(report, diff)
-    yield from _definitions(report)
+    for definition in report.definitions:
+        yield from _definition(definition, diff)
     yield from _libraries(report)
     for flaw in report.file_flaws:
-        yield flaw_subject(flaw, {**_IN_A_SCAN, "aitool.test": is_test(flaw.path)})
-    for found in diff.newly_unread if diff else ():
-        facts = {
-            **_IN_A_SCAN,
-            "aitool.path": found.path,
-            "aitool.test": is_test(found.path),
-            "unread.code": found.code,
-            "unread.reason": found.message,
-        }
-        yield Subject("unread", facts, Place(found.path, found.line or 1), found)
+        yield flaw_subject(flaw, {**IN_A_SCAN, "aitool.test": is_test(flaw.path)})
+    for found in diff.unjudged.unread if diff else ():
+        yield _file("unread", found, {"unread.code": found.code, "unread.reason": found.message})
+    for found in diff.unjudged.unresolved if diff else ():
+        yield _file("unresolved", found, {"unresolved.reason": found.message})
 
 
 def flaw_subject(flaw: FileFlaw, shared: Facts) -> Subject:
@@ -55,90 +42,54 @@ def flaw_subject(flaw: FileFlaw, shared: Facts) -> Subject:
     return Subject("file", facts, Place(flaw.path, flaw.line), flaw.kind)
 
 
-def _agent_facts(agent: Agent) -> Facts:
-    return {
-        **_IN_A_SCAN,
-        "aitool.name": agent.name,
-        "aitool.host": _host(agent),
-        "aitool.path": agent.path,
-        "aitool.test": agent.test,
-        "agent.name": agent.name,
-        "agent.kind": agent.kind,
-        "agent.framework": agent.framework or "",
-        "agent.permission_mode": agent.permission_mode or "",
-        "agent.capabilities": agent.capabilities,
-    }
-
-
-def _host(agent: Agent) -> str:
-    return host_of(agent).replace("-", "_")
-
-
-def _agent_anchor(agent: Agent, diff: Diff | None) -> Hashable:
-    return diff.pairing.agents.get(agent.id) if diff else agent.id
-
-
-def _servers(report: Report, approvals: Approvals, diff: Diff | None) -> Iterator[Subject]:
-    agents = {agent.id: agent for agent in report.agents}
-    servers = {server.id: server for server in report.servers}
-    definitions = {definition.id: definition for definition in report.definitions}
-    for edge in report.edges:
-        agent, server, name = agents[edge.agent], servers[edge.server], (edge.agent, edge.server)
-        shared = {
-            **_agent_facts(agent),
-            "edge.confidence": edge.confidence,
-            "edge.methods": edge.methods,
-            "edge.tools": edge.tools,
-            "edge.test": is_test_edge(agent, edge),
-            "edge.undeclared": edge.undeclared,
-        }
-        anchor = diff.pairing.edges.get(name) if diff else name
-        for evidence in without_echoes(edge):
-            facts = {**shared, **server_facts(server, evidence, approvals)}
-            facts |= use_facts(server, definitions, evidence)
-            facts["aitool.test"] = only_in_tests(agent, evidence)
-            for mark in diff.marks.get((name, evidence), ()) if diff else ():
-                facts[f"change.{mark}"] = True
-            place = Place(evidence.path, evidence.line)
-            yield Subject(TOOLS, facts, place, anchor, agent, server, evidence.trace)
+def _file(sort: str, found: Diagnostic, own: Facts) -> Subject:
+    facts = {**IN_A_SCAN, "aitool.path": found.path, "aitool.test": is_test(found.path), **own}
+    return Subject(sort, facts, Place(found.path, found.line or 1), found)
 
 
 def _hosts(report: Report, approvals: Approvals, diff: Diff | None) -> Iterator[Subject]:
     for agent in report.agents:
         if agent.kind == "host":
             facts = {
-                **_agent_facts(agent),
+                **agent_facts(agent),
                 "aitool.type": "coding_agent",
-                "aitool.approved": approvals.approves_host(_host(agent)),
+                "aitool.approved": approvals.approves_host(host_name(agent)),
                 "aitool.allow_list_set": approvals.hosts is not None,
             }
             place = Place(agent.path, agent.line)
-            yield Subject(TOOLS, facts, place, _agent_anchor(agent, diff), agent)
+            yield Subject(TOOLS, facts, place, agent_anchor(agent, diff), agent)
 
 
 def _reaches(report: Report, diff: Diff | None) -> Iterator[Subject]:
     abilities = abilities_of(report)
     for agent in report.agents:
-        facts = {**_agent_facts(agent), **reach_facts(abilities[agent.id])}
+        facts = {**agent_facts(agent), **reach_facts(abilities[agent.id])}
         related = {route.place for route in abilities[agent.id].routes if route.capabilities}
-        place, anchor = Place(agent.path, agent.line), _agent_anchor(agent, diff)
+        place, anchor = Place(agent.path, agent.line), agent_anchor(agent, diff)
         yield Subject("reach", facts, place, anchor, agent, None, tuple(sorted(related)))
 
 
-def _definitions(report: Report) -> Iterator[Subject]:
-    for definition in report.definitions:
-        shared = {**_IN_A_SCAN, **definition_facts(definition)}
-        place, anchor = Place(definition.path, definition.line), shared["definition.name"]
-        yield Subject("definition", shared, place, anchor)
-        for facts, (first, *others) in effect_facts(definition):
-            yield Subject("effect", {**shared, **facts}, first, anchor, related=(place, *others))
+def _definition(definition: Definition, diff: Diff | None) -> Iterator[Subject]:
+    shared = {**IN_A_SCAN, **definition_facts(definition)}
+    place = Place(definition.path, definition.line)
+    anchor = diff.definitions.pairs.get(definition.id) if diff else definition.id
+    opened = diff is not None and definition.id in diff.definitions.opened
+    yield Subject("definition", {**shared, "change.opened": opened}, place, anchor)
+    new_effects = diff.definitions.new_effects[definition.id] if diff else []
+    for facts, (first, *others) in effect_facts(definition):
+        wanted = facts["effect.kind"], facts["effect.steered"]
+        new = {tool.name: e for tool, e in new_effects if (e.kind, e.steered) == wanted}
+        words = f"{'steered ' * bool(wanted[1])}{wanted[0]}"
+        gained = {"change.effects": tuple(f"{name} ({words})" for name in sorted(new))}
+        related = (place, *others)
+        yield Subject("effect", {**shared, **facts, **gained}, first, anchor, related=related)
 
 
 def _libraries(report: Report) -> Iterator[Subject]:
     for sdk in report.sdks:
         if sdk.identity and sdk.version:
             facts = {
-                **_IN_A_SCAN,
+                **IN_A_SCAN,
                 "aitool.name": sdk.name,
                 "aitool.path": sdk.path,
                 "aitool.test": is_test(sdk.path),

@@ -7,7 +7,7 @@ from mcpscan.documents.validation import check, section, wanted
 from mcpscan.identity.seal import seal_name
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.inventory import TAG_PREFIX, Tool
-from mcpscan.policy.approval import check_pattern, matches
+from mcpscan.policy.patterns import check_pattern, matches
 
 _KEY = re.compile(r"[A-Za-z][\w.-]{0,63}", re.ASCII)
 _Value = Annotated[str | bool | float, wanted("text, a number, true or false")]

@@ -8,44 +8,58 @@ from mcpscan.render import outline, summary
 from mcpscan.render.explanations import markdown_blocks
 from mcpscan.render.markup import code, prose
 from mcpscan.render.mermaid import render_mermaid
+from mcpscan.render.review import Row, approval_command, base_name, review_of
 from mcpscan.render.text import View, place
 from mcpscan.report.report import Report
 
 # Mermaid itself refuses more than 500 edges or 50,000 characters.
 _MAX_DRAWN_ARCS, _MAX_DRAWN_LENGTH = 150, 45_000
 _ITEMS_IN_A_CELL = 12
+_PASSING_ROWS_SHOWN = 10
 
 _T = TypeVar("_T")
 
 
 def render_markdown(report: Report, view: View) -> str:
-    return _document(report, view, rows=None)
+    """With a base, only the change, unless the view is verbose."""
+    return _document(report, view, None, in_full=view.verbose)
 
 
-def markdown_within(report: Report, max_chars: int, view: View | None = None) -> str:
+def markdown_within(
+    report: Report, max_chars: int, view: View | None = None, *, in_full: bool = False
+) -> str:
     """Drops the graph, then rows from each list, until it fits. It says how many it dropped."""
     text = ""
     for rows in (None, 1000, 300, 100, 30, 10, 3, 0):
-        text = _document(report, view or View(), rows)
+        text = _document(report, view or View(), rows, in_full)
         if len(text) <= max_chars:
             return text
     return text[:max_chars].rpartition("\n")[0]
 
 
-def _document(report: Report, view: View, rows: int | None) -> str:
+def _document(report: Report, view: View, rows: int | None, in_full: bool) -> str:
+    review = list(_review(report, report.changes, view, rows)) if report.changes else []
+    # An explanation takes about as much room as ten rows.
+    explanations = list(markdown_blocks(summary.asked_about(report), rows and rows // 10))
+    if review and not in_full:
+        totals = summary.totals(report), summary.finding_totals(report)
+        closing = prose(" ".join((*totals, summary.what_was_read(report))))
+        return _joined([*review, *explanations, closing])
     blocks = [
-        "## MCP connections",
+        *review,
         f"**{summary.totals(report)}** {summary.finding_totals(report)}".rstrip(),
-        *(_changes(report.changes, rows) if report.changes else ()),
         *findings_blocks(report, view, rows, summary.approval_advice(report)),
-        # An explanation takes about as much room as ten rows.
-        *markdown_blocks(summary.asked_about(report), rows and rows // 10),
+        *explanations,
         *_connections(report, view, rows),
         *(_graph(report, view) if rows is None else ()),
         *warnings_blocks(report, rows),
         prose(summary.what_was_read(report)),
     ]
-    return "\n\n".join(filter(None, blocks)) + "\n"
+    return _joined(blocks)
+
+
+def _joined(blocks: Sequence[str]) -> str:
+    return "\n\n".join(filter(None, ["## MCP connections", *blocks])) + "\n"
 
 
 def _first(items: Sequence[_T], rows: int | None) -> tuple[Sequence[_T], str]:
@@ -67,20 +81,31 @@ def _codes(values: Sequence[str], separator: str = ", ") -> str:
     return separator.join([*map(code, shown), *filter(None, [note.removesuffix(" not shown.")])])
 
 
-def _changes(changes: Changes, rows: int | None) -> Iterator[str]:
-    body = [
-        (
-            kind + (" (test)" if change.test else ""),
-            code(change.agent_name),
-            code(change.identity),
-            code(place(change.path, change.line)),
-            _codes([summary.before_and_after(item) for item in change.differences], "<br>"),
-        )
-        for kind, change in summary.each_change(changes)
+def _review(report: Report, changes: Changes, view: View, rows: int | None) -> Iterator[str]:
+    review = review_of(report, changes, view)
+    flagged = sum(bool(row.findings) for row in review.rows)
+    if not view.verbose:
+        rows = min(flagged + _PASSING_ROWS_SHOWN, len(review.rows) if rows is None else rows)
+    yield f"**{review.verdict}** Compared with {prose(base_name(changes))}."
+    heads = "Where", "Change", "Can now", "Verdict"
+    yield from table_blocks(heads, [_review_cells(row, view) for row in review.rows], rows)
+    yield prose(" ".join(review.notes))
+
+
+def _review_cells(row: Row, view: View) -> tuple[str, ...]:
+    where = [_codes(row.who), code(place(*row.place))]
+    steps = [
+        f"{what and f'{code(what)}: '}{code(before)} → {code(after)}"
+        for what, before, after in row.steps
     ]
-    yield f"### Changes since {prose(summary.base_name(changes))}"
-    yield from table_blocks(("Change", "Agent", "Server", "Where", "Details"), body, rows)
-    yield "" if body else "No connection was added, changed or removed."
+    messages = [] if row.who else [prose(finding.message) for finding in row.findings]
+    rules = [
+        f"**{first.severity.capitalize()}**: {prose(first.title)} ({code(first.rule)})"
+        for first, *_ in summary.by_rule(row.findings)
+    ]
+    verdict = [*rules, code(approval_command(row, view))] if rules else ["Passes"]
+    cells = where, [code(row.server), *steps, *messages], [prose(", ".join(row.gains))], verdict
+    return tuple("<br>".join(filter(None, lines)) for lines in cells)
 
 
 def findings_blocks(report: Report, view: View, rows: int | None, advice: str) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from mcpscan.identity.spec import Spec
 from mcpscan.model.diagnostics import UNREAD_CODES
-from mcpscan.model.findings import SEVERITIES, Changes, Difference, EdgeChange, Finding, at_least
+from mcpscan.model.findings import SEVERITIES, Difference, Finding, at_least
 from mcpscan.model.live import ProcessCounts
 from mcpscan.model.records import DYNAMIC
 from mcpscan.render.outline import distinct, is_test_only
@@ -175,16 +175,6 @@ def approval_advice(report: Report) -> str:
         return _NO_APPROVALS
     from_base = report.changes is not None and report.changes.base is not None
     return f"{HOW_TO_APPROVE} {APPROVALS_COME_FROM_BASE}" if from_base else HOW_TO_APPROVE
-
-
-def base_name(changes: Changes) -> str:
-    return changes.base[:12] if changes.base else "the baseline"
-
-
-def each_change(changes: Changes) -> Iterator[tuple[str, EdgeChange]]:
-    yield from (("added", change) for change in changes.added)
-    yield from (("changed", change) for change in changes.changed)
-    yield from (("removed", change) for change in changes.removed)
 
 
 def before_and_after(difference: Difference) -> str:

@@ -14,16 +14,37 @@ _ITEMS_SHOWN = 8
 _PLACES_SHOWN = 3
 _FINDINGS_SHOWN_PER_RULE = 10
 _LONGEST_WITHOUT_SUMMARY = 150
-_CHANGE_STYLES = {"added": "green", "changed": "yellow", "removed": "red"}
 
 
 def render_table(report: Report, view: View) -> str:
+    if report.changes:
+        return _with_changes(report, report.changes, view)
     table = _table(report, view)
     if table.count("\n") <= _LONGEST_WITHOUT_SUMMARY:
         return table
     from mcpscan.render.overview import render_summary
 
     return f"{render_summary(report, view)}\n{table}"
+
+
+def _with_changes(report: Report, changes: Changes, view: View) -> str:
+    from mcpscan.render.review_table import add_review
+
+    page = Page(view)
+    add_review(page, report, changes, view)
+    if view.verbose:
+        return f"{_table(report, view)}\n{page.text()}"
+    _explanations(page, report, view)
+    return page.text()
+
+
+def _explanations(page: Page, report: Report, view: View) -> None:
+    if asked_about := summary.asked_about(report):
+        from mcpscan.render.explanations import add_explanations
+
+        page.gap()
+        page.flow(Span("Explanations", "bold"))
+        add_explanations(page, asked_about, view.verbose)
 
 
 def _table(report: Report, view: View) -> str:
@@ -41,15 +62,8 @@ def _table(report: Report, view: View) -> str:
         page.flow(Span("SERVERS BUILT HERE", "dim"))
     for definition in report.definitions:
         _definition(page, definition, view.verbose)
-    if report.changes:
-        _changes(page, report.changes)
     add_findings(page, report, view, summary.approval_advice(report))
-    if asked_about := summary.asked_about(report):
-        from mcpscan.render.explanations import add_explanations
-
-        page.gap()
-        page.flow(Span("Explanations", "bold"))
-        add_explanations(page, asked_about, view.verbose)
+    _explanations(page, report, view)
     _closing(page, report, view)
     return page.text()
 
@@ -160,28 +174,10 @@ def _evidence(page: Page, item: Evidence) -> None:
     labelled(page, "  headers", list(item.header_names))
 
 
-def _changes(page: Page, changes: Changes) -> None:
-    page.gap()
-    listed, base = list(summary.each_change(changes)), summary.base_name(changes)
-    heading = f"Changes since {base}" if listed else f"No connection changed since {base}."
-    page.flow(Span(heading, "bold"))
-    for kind, change in listed:
-        page.flow(
-            Span(f"{kind:<10}", _CHANGE_STYLES[kind]),
-            Span(f"{change.agent_name} -> {change.identity}  "),
-            located(change.path, change.line, "dim"),
-            Span(" (test)" * change.test, "dim"),
-            indent=2,
-            hang=10,
-        )
-        for difference in change.differences:
-            page.flow(Span(summary.before_and_after(difference)), indent=12, hang=2)
-
-
 def add_findings(page: Page, report: Report, view: View, advice: str) -> None:
     listed = summary.listed_findings(report, view)
     for findings in summary.by_rule(listed):
-        limit = len(findings) if view.verbose or report.changes else _FINDINGS_SHOWN_PER_RULE
+        limit = len(findings) if view.verbose else _FINDINGS_SHOWN_PER_RULE
         _findings_of_rule(page, findings, limit, view.verbose)
     if listed:
         page.gap()

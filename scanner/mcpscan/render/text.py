@@ -21,11 +21,13 @@ class View(NamedTuple):
     colour: bool = False
     # The scanned folder's path from the top of a CI workspace, ending in a slash.
     workspace_prefix: str = ""
+    fail_on: Severity | None = None
 
     def listing(self, fail_on: Severity | None) -> "View":
         """Whatever can fail the gate is listed."""
         is_lower = fail_on is not None and not at_least(fail_on, self.list_from)
-        return self._replace(list_from=fail_on) if fail_on and is_lower else self
+        lowest = fail_on if fail_on and is_lower else self.list_from
+        return self._replace(list_from=lowest, fail_on=fail_on)
 
 
 def visible(text: str) -> str:

@@ -69,6 +69,9 @@ def selected(report: Report, *, servers: Sequence[str] = (), agents: Sequence[st
             added=changes(old.added),
             removed=changes(old.removed),
             changed=changes(old.changed),
+            moved=changes(old.moved),
+            agents=tuple(c for c in old.agents if _matches(agents, c.id, c.name)),
+            definitions=tuple(c for c in old.definitions if c.id in {d.id for d in definitions}),
         ),
     )
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mcpscan.model.findings import Finding, at_least
+from mcpscan.model.findings import Finding
 from mcpscan.report.report import Report
 from mcpscan.rulebook.hosts import is_known_config
 from mcpscan.scanning.pipeline import Progress, folder_tree, scan_tree
@@ -13,9 +13,6 @@ from mcpscan.tree.folder import FolderTree
 
 if TYPE_CHECKING:
     from mcpscan.report.diff import Diff
-
-# What an unread file hides could be of any severity.
-_FAILS_AT_ANY_THRESHOLD = "unread-file"
 
 
 def scan_and_judge(
@@ -32,23 +29,18 @@ def scan_and_judge(
     if base is not None:
         return _against_revision(root, base, flags, repo_config, jobs, progress)
     settings = flags.over(settings_of_folder(root)) if repo_config else flags
-    report = scan_tree(folder_tree(root, settings), settings, jobs=jobs, progress=progress)
+    tree = folder_tree(root, settings)
+    report = scan_tree(tree, settings, jobs=jobs, progress=progress)
     if baseline is None:
         return _judged(report, settings, None), settings
     from mcpscan.report.diff import diff
+    from mcpscan.tree.history import History
 
-    return _judged(report, settings, diff(baseline, report)), settings
+    return _judged(report, settings, diff(baseline, report, History(tree=tree))), settings
 
 
 def blocking_findings(report: Report, settings: Settings) -> list[Finding]:
-    threshold = settings.fail_on
-    return [
-        finding
-        for finding in report.findings
-        if threshold
-        and finding.counts
-        and (at_least(finding.severity, threshold) or finding.rule == _FAILS_AT_ANY_THRESHOLD)
-    ]
+    return [finding for finding in report.findings if finding.fails_at(settings.fail_on)]
 
 
 def gate_failed(report: Report, settings: Settings) -> bool:
@@ -86,7 +78,7 @@ def _judged(report: Report, settings: Settings, difference: "Diff | None") -> Re
         or report.definitions
         or report.file_flaws
         or any(sdk.version for sdk in report.sdks)
-        or (difference and difference.newly_unread)
+        or (difference and (difference.unjudged.unread or difference.unjudged.unresolved))
     )
     # A fault in the user's policies or approvals is an error even where there is nothing to judge.
     if not (has_subjects or settings.policy_files or settings.gate):

@@ -6,47 +6,77 @@ from collections import Counter
 
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.tree.base import MEGABYTE, Tree
-from mcpscan.tree.decoding import to_utf8
+from mcpscan.tree.decoding import to_text
 
 # GitHub takes no larger file.
-_DIGEST_LIMIT = 100 * MEGABYTE
-_SCRIPT_LIMIT = 4 * MEGABYTE
+_SIZE_LIMIT = 100 * MEGABYTE
 
 
 class History:
-    def __init__(self, base: Tree, tree: Tree) -> None:
+    """With no tree for the base, as for a saved report, a moved file is known only by its name."""
+
+    def __init__(self, base: Tree | None = None, tree: Tree | None = None) -> None:
         self._base, self._tree = base, tree
+        self._line_counts: dict[tuple[str, bool], Counter[str]] = {}
+
+    @property
+    def has_base(self) -> bool:
+        return self._base is not None
+
+    def is_same_file(self, old: str, new: str) -> bool:
+        return old == new or self.renamed(old, new)
 
     def renamed(self, old: str, new: str) -> bool:
         """Whether one took the other's place, with its name or at least half of its lines."""
+        keeps_name = posixpath.basename(old) == posixpath.basename(new)
+        if self._base is None or self._tree is None:
+            return keeps_name and not (self._tree and _exists(self._tree, old))
         if _exists(self._tree, old) or _exists(self._base, new):
             return False
         if not (_exists(self._base, old) and _exists(self._tree, new)):
             return False
-        if posixpath.basename(old) == posixpath.basename(new):
+        if keeps_name:
             return True
-        before, after = _lines(self._base, old), _lines(self._tree, new)
+        before, after = self._lines(self._base, old), self._lines(self._tree, new)
         return 2 * (before & after).total() >= max(before.total(), after.total())
 
     def digest(self, path: str, *, in_base: bool) -> str | None:
+        data = self._read(path, in_base) if self.has_base else None
+        # A checkout may have other line ends than its blob.
+        return None if data is None else hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
+
+    def is_edited(self, path: str) -> bool:
+        """A new file counts as edited."""
+        before, after = (self.digest(path, in_base=side) for side in (True, False))
+        return before != after
+
+    def text(self, path: str, *, in_base: bool) -> str:
+        """Empty where there is no such file, or it cannot be read."""
+        return to_text(self._read(path, in_base) or b"")
+
+    def edited_paths(self, suffixes: tuple[str, ...]) -> list[str]:
+        """The files of these kinds that were added, edited or removed."""
+        paths = {path for tree in (self._base, self._tree) if tree for path in tree.paths}
+        return sorted(path for path in paths if path.endswith(suffixes) and self.is_edited(path))
+
+    def _read(self, path: str, in_base: bool) -> bytes | None:
+        tree = self._base if in_base else self._tree
         try:
-            data = (self._base if in_base else self._tree).read(path, _DIGEST_LIMIT)
+            return tree.read(path, _SIZE_LIMIT) if tree else None
         except Unreadable:
             return None
-        # A checkout may have other line ends than its blob.
-        return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
+
+    def _lines(self, tree: Tree, path: str) -> Counter[str]:
+        """Of a file, or of the files in and below a folder."""
+        in_base = tree is self._base
+        if (path, in_base) not in self._line_counts:
+            is_file = tree.has_file(path)
+            files = [path] if is_file else [p for p in tree.paths if p.startswith(f"{path}/")]
+            texts = (self.text(file, in_base=in_base) for file in files)
+            lines = (line.strip() for text in texts for line in text.splitlines())
+            self._line_counts[path, in_base] = Counter(filter(None, lines))
+        return self._line_counts[path, in_base]
 
 
 def _exists(tree: Tree, path: str) -> bool:
     return tree.has_file(path) or tree.has_folder(path)
-
-
-def _lines(tree: Tree, path: str) -> Counter[bytes]:
-    """Of a file, or of the files in a folder."""
-    lines: Counter[bytes] = Counter()
-    for file in tree.files_in(path) or [path]:
-        try:
-            lines.update(filter(None, to_utf8(tree.read(file, _SCRIPT_LIMIT)).split(b"\n")))
-        except Unreadable:
-            lines[file.encode()] += 1
-    return lines

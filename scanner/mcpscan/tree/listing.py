@@ -16,6 +16,8 @@ _SCRIPT_SUFFIXES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"
 _SOURCE_SUFFIXES = (".py", ".ipynb", ".go", *_SCRIPT_SUFFIXES)
 _READ_SUFFIXES = (*_SOURCE_SUFFIXES, ".json", ".jsonc", ".yaml", ".yml", ".toml")
 _MAX_LINK_STEPS = 40
+DANGLING_LINK = "the link leads to no file"
+OUTWARD_LINK = "the link leads to no file inside the scanned folder"
 
 
 class Listing(NamedTuple):
@@ -49,8 +51,7 @@ def list_paths(
         if target in regular and not _is_env_file(target):
             sources[link] = target
         elif would_be_read(link, always):
-            message = "the link leads to no file that the scan may read"
-            problems.append(Diagnostic("unreadable", link, None, message))
+            problems.append(Diagnostic("unreadable", link, None, _why_unread(target, regular)))
         elif target:
             sources.update(_configs_through(link, target, files, always))
     for path in [path for path in sources if ".env" in path]:
@@ -70,6 +71,13 @@ def list_paths(
         sources = {path: source for path, source in sources.items() if not excluded(path)}
         diagnostics = [d for d in diagnostics if not (excluded(d.path) or excluded(d.path + "/"))]
     return Listing(sources, sorted(diagnostics, key=lambda d: d.path), listed - len(sources))
+
+
+def _why_unread(target: str | None, files: Collection[str]) -> str:
+    if target is None:
+        return OUTWARD_LINK
+    may_exist = target in files or _is_env_file(target) or "node_modules" in target.split("/")
+    return "the link leads to no file that the scan may read" if may_exist else DANGLING_LINK
 
 
 def path_matcher(globs: Sequence[str]) -> PathTest:
