@@ -1,6 +1,6 @@
 import pytest
 
-from mcpscan.policy.approval import matches
+from mcpscan.policy.patterns import matches
 from support.repositories import Repository, servers, write
 
 ADDS_A_SERVER = {".mcp.json": servers(s="npx -y acme-mcp@1.0.0")}

@@ -50,7 +50,7 @@ def _add_row(page: Page, row: Row, view: View) -> None:
             Span(f"{first.severity.upper():<12}", SEVERITY_STYLES.get(first.severity, "dim")),
             Span(f"{first.message} "),
             Span(f"And {len(findings) - 1:,} more. " * (len(findings) > 1)),
-            Span(f"[{first.rule}]", "dim", whole=True),
+            Span(f"[{first.rule}]", "dim"),
             indent=2,
             hang=12,
         )
