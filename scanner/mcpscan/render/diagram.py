@@ -1,14 +1,14 @@
-"""What a picture of a report shows, whichever language draws it."""
+"""What a picture is made of, whichever language draws it."""
 
-from collections import defaultdict
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from mcpscan.model.records import DYNAMIC, ROOT_PROJECT, Edge, Server
+from mcpscan.model.findings import SEVERITIES, Finding, Severity, at_least
+from mcpscan.model.records import DYNAMIC, ROOT_PROJECT, Server
 from mcpscan.render import outline
-from mcpscan.render.text import shortened, visible
-from mcpscan.report.report import Report
+from mcpscan.render.text import count, shortened, visible
 
-NodeKind = Literal["declared", "host", "program", "local", "remote", "dynamic"]
+NodeKind = Literal["declared", "host", "program", "local", "remote", "dynamic", "built", "group"]
 # Fill and border.
 COLOURS: dict[NodeKind, tuple[str, str]] = {
     "declared": ("#dbeafe", "#1d4ed8"),
@@ -17,10 +17,13 @@ COLOURS: dict[NodeKind, tuple[str, str]] = {
     "local": ("#dcfce7", "#15803d"),
     "remote": ("#ffedd5", "#c2410c"),
     "dynamic": ("#fef9c3", "#a16207"),
+    "built": ("#ccfbf1", "#0f766e"),
+    "group": ("#f8fafc", "#64748b"),
 }
+# The thick border of a node with a finding of that severity.
+RISK_COLOURS: dict[Severity, str] = {"critical": "#7f1d1d", "high": "#dc2626", "medium": "#d97706"}
 _LABEL_LENGTH = 52
-# A server that more projects share is drawn in each: the lines to one box would hide the rest.
-_MOST_PROJECTS_JOINED = 3
+_WORDS_WIDTH = 40
 
 
 class Node(NamedTuple):
@@ -28,70 +31,71 @@ class Node(NamedTuple):
     key: str
     kind: NodeKind
     lines: tuple[str, ...]
+    risk: Severity | None = None
 
 
 class Arc(NamedTuple):
     tail: str
     head: str
     label: str
-    # An inactive connection is disabled, or only in test code.
-    kind: Literal["connection", "inactive", "delegation"]
+    # An inactive connection is disabled, or only in test code. `member` joins an agent to a ring
+    # of agents that can all reach each other. A spacer is not drawn: it sets nodes side by side.
+    kind: Literal["connection", "inactive", "delegation", "member", "spacer"]
+    # Its head need not stand to the right of its tail.
+    stacked: bool = False
 
 
 class Diagram(NamedTuple):
     # Each project's agents, and the servers that are drawn beside them.
     projects: dict[str, list[Node]]
+    # The nodes that belong to no project.
     shared: list[Node]
     arcs: list[Arc]
+    # What the picture leaves out or folds together.
+    notes: list[str]
 
-
-def diagram_of(report: Report) -> Diagram:
-    keys = {agent.id: f"a{number}" for number, agent in enumerate(report.agents)}
-    keys |= {server.id: f"s{number}" for number, server in enumerate(report.servers)}
-    projects: dict[str, list[Node]] = defaultdict(list)
-    for agent in report.agents:
-        lines = _lines(agent.name, outline.agent_kind(agent))
-        projects[agent.project].append(Node(keys[agent.id], agent.kind, lines))
-    project_of = {agent.id: agent.project for agent in report.agents}
-    users: dict[str, set[str]] = defaultdict(set)
-    for edge in report.edges:
-        users[edge.server].add(project_of[edge.agent])
-    shared: list[Node] = []
-    heads: dict[tuple[str, str], str] = {}
-    for server in report.servers:
-        node, homes = _server_node(server, keys[server.id]), sorted(users[server.id])
-        if len(homes) > _MOST_PROJECTS_JOINED:
-            lines = (*node.lines, f"used in {len(homes)} projects")
-            for number, project in enumerate(homes):
-                heads[project, server.id] = f"{node.key}_{number}"
-                projects[project].append(Node(heads[project, server.id], node.kind, lines))
-        else:
-            (projects[homes[0]] if len(homes) == 1 else shared).append(node)
-    arcs = [
-        _arc(e, keys[e.agent], heads.get((project_of[e.agent], e.server), keys[e.server]))
-        for e in report.edges
-    ]
-    arcs += [Arc(keys[agent], keys[to], "", "delegation") for agent, to in report.delegations]
-    return Diagram(dict(sorted(projects.items())), shared, arcs)
+    @property
+    def nodes(self) -> list[Node]:
+        return [node for group in (*self.projects.values(), self.shared) for node in group]
 
 
 def project_label(project: str) -> str:
-    return "repository root" if project == ROOT_PROJECT else _lines(project)[0]
+    return "repository root" if project == ROOT_PROJECT else label_lines(project)[0]
 
 
-def _lines(*texts: str | None) -> tuple[str, ...]:
-    return tuple(shortened(visible(text), _LABEL_LENGTH) for text in texts if text is not None)
+def label_lines(*texts: str | None) -> tuple[str, ...]:
+    return tuple(shortened(visible(text), _LABEL_LENGTH) for text in texts if text)
 
 
-def _server_node(server: Server, key: str) -> Node:
+def word_lines(heading: str, words: Iterable[str]) -> list[str]:
+    """A list after its heading, on as many lines as it takes. None at all for an empty list."""
+    lines: list[str] = []
+    for word in words:
+        if lines and len(lines[-1]) + len(word) < _WORDS_WIDTH:
+            lines[-1] += f", {word}"
+        else:
+            lines.append(word if lines else f"{heading}{word}")
+    return lines
+
+
+def at_risk(node: Node, findings: Iterable[Finding]) -> Node:
+    """Marked by a border and in words, if a finding on it is medium or worse."""
+    severities = [f.severity for f in findings if f.counts and at_least(f.severity, "medium")]
+    if not severities:
+        return node
+    worst = max(severities, key=SEVERITIES.index)
+    return marked(node, worst, severities.count(worst))
+
+
+def marked(node: Node, worst: Severity, number: int) -> Node:
+    return node._replace(lines=(*node.lines, count(number, f"{worst} finding")), risk=worst)
+
+
+def server_node(server: Server, key: str) -> Node:
+    abilities = word_lines("", server.capabilities)
     if server.identity == DYNAMIC:
         likely = server.likely and f"likely {server.likely}"
-        return Node(key, "dynamic", _lines(outline.server_label(server), server.reason, likely))
+        lines = label_lines(outline.server_label(server), server.reason, likely, *abilities)
+        return Node(key, "dynamic", lines)
     remote = server.identity.startswith(("url:", "connector:"))
-    return Node(key, "remote" if remote else "local", _lines(server.identity))
-
-
-def _arc(edge: Edge, tail: str, head: str) -> Arc:
-    note = "disabled" if outline.is_disabled(edge) else "test" if outline.is_test_only(edge) else ""
-    label = " ".join(filter(None, (f"{edge.confidence:g}", outline.transports(edge), note)))
-    return Arc(tail, head, label, "inactive" if note else "connection")
+    return Node(key, "remote" if remote else "local", label_lines(server.identity, *abilities))

@@ -16,7 +16,7 @@ class Format(NamedTuple):
 
 FORMATS = {
     "table": Format("table"),
-    "summary": Format("overview", (".txt",)),
+    "summary": Format("overview"),
     "json": Format("json", (".json",)),
     "csv": Format("routes", (".csv",)),
     "sarif": Format("sarif", (".sarif", ".sarif.json")),

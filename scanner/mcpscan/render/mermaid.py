@@ -2,7 +2,8 @@
 
 import re
 
-from mcpscan.render.diagram import COLOURS, Node, diagram_of, project_label
+from mcpscan.render.diagram import COLOURS, RISK_COLOURS, Arc, Node, project_label
+from mcpscan.render.layout import diagram_of
 from mcpscan.render.text import View
 from mcpscan.report.report import Report
 
@@ -10,27 +11,40 @@ from mcpscan.report.report import Report
 _MEANINGFUL = re.compile(r"[^\w ./()-]|_|(?<=direction)\s|(?<=www)\.|^[\d-]", re.IGNORECASE)
 # Entities do not hide `$$` mathematics or `fa:fa-` icons from it, so these are written out.
 _DECODED_FIRST = re.compile(r"(?<=\$)\$|:(?=fa-)")
-_ARROWS = {"connection": "-->", "inactive": "-.->", "delegation": "==>"}
+_ARROWS = {
+    "connection": "-->",
+    "inactive": "-.->",
+    "delegation": "==>",
+    "member": "<==>",
+    "spacer": "~~~",
+}
 
 
 def render_mermaid(report: Report, view: View) -> str:
-    diagram = diagram_of(report)
+    diagram = diagram_of(report, view)
     lines = ["flowchart LR"]
     for number, (project, nodes) in enumerate(diagram.projects.items()):
         lines.append(f"  subgraph p{number}[{_quoted(project_label(project))}]")
         lines += ["    direction LR", *(f"    {_node(node)}" for node in nodes), "  end"]
     lines += [f"  {_node(node)}" for node in diagram.shared]
+    lines += [f"  {_arc(arc)}" for arc in diagram.arcs]
+    if diagram.notes:
+        lines.append(f"  notes[{_quoted(*diagram.notes)}]")
     lines += [
-        f'  {arc.tail} {_ARROWS[arc.kind]}|"{arc.label or "delegates"}"| {arc.head}'
-        for arc in diagram.arcs
+        f"  style {node.key} stroke:{RISK_COLOURS[node.risk]},stroke-width:4px"
+        for node in diagram.nodes
+        if node.risk
     ]
-    if not report.agents:
-        lines.append('  none["No connection to an MCP server was found."]')
     lines += [
         f"  classDef {kind} fill:{fill},stroke:{border},color:#0f172a"
         for kind, (fill, border) in COLOURS.items()
     ]
     return "\n".join(lines) + "\n"
+
+
+def _arc(arc: Arc) -> str:
+    label = "delegates" if arc.kind == "delegation" else arc.label
+    return f"""{arc.tail} {_ARROWS[arc.kind]}{label and f'|"{label}"|'} {arc.head}"""
 
 
 def _node(node: Node) -> str:

@@ -1,7 +1,7 @@
 """The `summary` format: a report of any size on one page."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from mcpscan.model.findings import SEVERITIES, Finding
 from mcpscan.model.records import DYNAMIC, ROOT_PROJECT
@@ -129,12 +129,9 @@ def _most_used(page: Page, report: Report, groups: list[Tally]) -> None:
     if servers:
         _heading(page, "Most used servers", len(servers), "server")
     servers.sort(key=lambda server: (-len(users[server.id]), -agents[server.id], server.id))
-    places: Callable[[int], str] = (
-        summary.repositories if len(report.repositories) > 1 else lambda n: count(n, "project")
-    )
     for server in servers[:_ITEMS_SHOWN]:
-        used = f"{count(agents[server.id], 'agent')} in {places(len(users[server.id]))}"
-        _one_line(page, server.identity, used)
+        where = summary.groups(report, len(users[server.id]))
+        _one_line(page, server.identity, f"{count(agents[server.id], 'agent')} in {where}")
 
 
 def _unknown(page: Page, report: Report, groups: list[Tally]) -> None:

@@ -112,6 +112,11 @@ def repositories(number: int) -> str:
     return f"{number:,} {'repository' if number == 1 else 'repositories'}"
 
 
+def groups(report: Report, number: int) -> str:
+    """What a large report is summed up by."""
+    return repositories(number) if len(report.repositories) > 1 else count(number, "project")
+
+
 def _repositories(report: Report) -> Iterator[str]:
     if report.repositories:
         yield f"From {repositories(len(report.repositories))}."

@@ -35,7 +35,7 @@ def selected(report: Report, *, servers: Sequence[str] = (), agents: Sequence[st
         if item in part.definitions or (not agents and _is_named(servers, item))
     ]
     places = {(sdk.path, sdk.line) for sdk in sdks}
-    places.update(place for item in definitions for place in _places_of(item))
+    places.update(place for item in definitions for place in places_of(item))
     pairs = {(edge.agent, edge.server) for edge in edges}
 
     def is_relevant(finding: Finding) -> bool:
@@ -111,7 +111,7 @@ def _is_named(globs: Sequence[str], definition: Definition) -> bool:
     return _matches(globs, definition.id, definition.name, *names)
 
 
-def _places_of(definition: Definition) -> set[tuple[str, int]]:
+def places_of(definition: Definition) -> set[tuple[str, int]]:
     tools = definition.tools
     effects = [effect for tool in tools for effect in tool.effects]
     return {(item.path, item.line) for items in ([definition], tools, effects) for item in items}
