@@ -1,6 +1,7 @@
 # Command-line tools. One is reported only if `args` exit with 0 and print the `signature`, since
 # other programs have the same names. The version is the first in what the signature matches or,
 # with `version_args`, in their output. `config` is a file to note if it is there.
+# Entries for the same host are tried in order, until one finds its signature.
 
 - host: claude_code
   name: Claude Code
@@ -23,6 +24,18 @@
   commands: [q, amazon-q]
   args: [--version]
   signature: '(?is)\A(?=.*(?:amazon|\baws\b)).*'
+# Most releases print only `q 1.12.4`, as other programs of that name could.
+- host: amazon_q
+  name: Amazon Q
+  commands: [q, amazon-q]
+  args: [--help]
+  signature: '\bAmazon Q (?:Developer|CLI)\b|\bChat with Amazon Q\b'
+  version_args: [--version]
+- host: kiro
+  name: Kiro CLI
+  commands: [kiro-cli]
+  args: [--version]
+  signature: '(?m)^kiro-cli \d.*'
 - host: codex
   name: Codex CLI
   commands: [codex]

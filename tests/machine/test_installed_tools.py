@@ -5,7 +5,6 @@ from pathlib import Path
 import psutil
 import pytest
 
-from mcpscan.machine.installed import probe
 from support.machines import SECRET, program, put
 
 CLAUDE = 'echo "2.1.9 (Claude Code)"'
@@ -42,6 +41,8 @@ def described(text, number="7.7.7"):
         ),
         ("q", version("Amazon Q Developer CLI 1.12.0"), "amazon_q", "1.12.0"),
         ("amazon-q", version("1.4.0 (AWS)"), "amazon_q", "1.4.0"),
+        ("q", described("q (Amazon Q CLI)\\n\\nSubcommands", "q 1.12.4"), "amazon_q", "1.12.4"),
+        ("kiro-cli", version("kiro-cli 2.18.1"), "kiro", "2.18.1"),
         ("codex", version("codex-cli 0.145.0-alpha.30"), "codex", "0.145.0-alpha.30"),
         ("copilot", version("GitHub Copilot CLI 0.0.401."), "copilot_cli", "0.0.401"),
         ("gemini", described("Usage: gemini\\n\\nGemini CLI - Launch"), "gemini_cli", "7.7.7"),
@@ -70,6 +71,7 @@ def test_a_tool_is_reported_on_its_signature(machine, name, script, host, number
 def test_impostors_are_not_reported(machine):
     impostors = {
         "q": version("q version 3.1.6, which draws tables"),
+        "amazon-q": described("Usage: q SQL, on files or Amazon S3", "q 1.12.4"),
         "claude": version("claude, with no version"),
         "aider": 'echo "aider 1.0: unknown option"; exit 1',
         "gh": answering(**{"extension list": "gh copilot\\tsomeone/github/gh-copilot-fork\\tv1.0"}),
@@ -105,12 +107,22 @@ def test_hanging_tools_are_ended_together_after_five_seconds(machine):
     ] == []
 
 
-def test_a_child_that_keeps_the_output_open_does_not_hold_up_the_answer(machine, monkeypatch):
-    monkeypatch.setattr(probe, "TIME_LIMIT", 60)
+def test_a_child_that_keeps_the_output_open_does_not_hold_up_the_answer(machine):
     program(machine.bin / "claude", f"{SLEEP} 30 & {CLAUDE}")
     start = time.monotonic()
-    assert len(machine.tools("cli_tool")) == 1
+    assert len(machine.tools("cli_tool", "--probe-timeout", 60)) == 1
     assert time.monotonic() - start < 20
+
+
+def test_the_limit_is_the_flags_or_else_the_users_setting(machine):
+    program(machine.bin / "claude", f"{SLEEP} 0.5; {CLAUDE}")
+    put(machine.home, {".config/mcpscan/config.toml": "[discover]\nprobe_timeout = 0.1"})
+    (warning,) = machine.discover()["diagnostics"]
+    assert "within 0.1 s; --probe-timeout" in warning["message"]
+    assert len(machine.tools("cli_tool", "--probe-timeout", 30)) == 1
+    assert "must be a number" in machine.mcpscan("discover", "--probe-timeout", "nan").error
+    put(machine.home, {".config/mcpscan/config.toml": "[discover]\nprobe-timeout = 0"})
+    assert "config.toml:2: probe-timeout must be" in machine.mcpscan("discover").error
 
 
 def test_nothing_runs_from_a_relative_entry_or_from_the_project(machine, monkeypatch):

@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 from dataclasses import replace
-from typing import get_args
+from typing import Annotated, get_args
 
 from mcpscan.cli.arguments import Parser
 from mcpscan.cli.audit_flags import add_audit_flags
@@ -26,9 +26,29 @@ def main(argv: list[str]) -> int:
 
     output = InventoryOutput(args, verbose=args.verbose, quiet=args.silent)
     machine = places.this_machine(args.project_dir)
-    machine = replace(machine, scopes=tuple(args.scope or machine.scopes))
+    machine = replace(
+        machine,
+        scopes=tuple(args.scope or machine.scopes),
+        probe_seconds=_probe_seconds(args.probe_timeout) or machine.probe_seconds,
+    )
     inventory = discover(machine, probe=not args.no_probe, runtime=args.runtime)
     return output.deliver(inventory, files, None if args.silent else sys.stderr)
+
+
+def _probe_seconds(flag: float | None) -> float | None:
+    from mcpscan.documents import LinedDict
+    from mcpscan.documents.validation import check, section, wanted
+    from mcpscan.scanning.settings.user import read_user_settings, user_settings_path
+
+    seconds = Annotated[float, wanted("a number of seconds from 0.1 to 3600", ge=0.1, le=3600)]
+    if flag is not None:
+        check(flag, seconds, "--probe-timeout")
+        return flag
+    table = read_user_settings().get("discover", {})
+    table = table.with_dashed_keys() if isinstance(table, LinedDict) else table
+    check(table, section({"probe-timeout": seconds}), "discover", str(user_settings_path()))
+    stored: float | None = table.get("probe-timeout")
+    return stored
 
 
 def _files(args: argparse.Namespace) -> dict[str, str]:
@@ -51,6 +71,7 @@ def _parser() -> Parser:
     add("--scope", action="append", choices=get_args(Scope), help="only this scope (default: both)")
     add("-D", "--project-dir", default=os.curdir, metavar="DIR", help="default: this folder")
     add("--no-probe", action="store_true", help="run no command-line tool to verify it")
+    add("--probe-timeout", type=float, metavar="SECONDS", help="for each such run (default: 5)")
     add("--runtime", action="store_true", help="also look at running processes")
     add = parser.add_argument_group("output").add_argument
     add("--report-json", metavar="FILE", help="write the inventory as JSON")

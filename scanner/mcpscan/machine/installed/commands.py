@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 from mcpscan.identity.packages import seal_version
@@ -20,14 +21,17 @@ _Entry = Mapping[str, Any]
 
 
 def discover_commands(machine: Machine, harvest: Harvest) -> None:
-    candidates: dict[tuple[str, str], tuple[_Entry, str]] = {}
+    candidates: dict[tuple[str, str], tuple[str, list[_Entry]]] = {}
     for entry in load_builtin("machine/commands.yaml"):
         for path in filter(None, (_program(machine, name) for name in entry["commands"])):
-            candidates.setdefault((entry["host"], os.path.realpath(path)), (entry, path))
+            _, entries = candidates.setdefault((entry["host"], os.path.realpath(path)), (path, []))
+            entries += [] if entry in entries else [entry]
+
+    def first_verified(path: str, entries: list[_Entry]) -> Tool | None:
+        return next(filter(None, (_verified(machine, entry, path) for entry in entries)), None)
+
     with ThreadPoolExecutor(len(candidates) or 1) as pool:
-        probes = [
-            (path, pool.submit(_verified, machine, e, path)) for e, path in candidates.values()
-        ]
+        probes = [(path, pool.submit(first_verified, path, e)) for path, e in candidates.values()]
         for path, probe in probes:
             with harvest.surviving(path):
                 harvest.tools += filter(None, [probe.result()])
@@ -45,11 +49,12 @@ def _program(machine: Machine, name: str) -> str | None:
 def _verified(machine: Machine, entry: _Entry, path: str) -> Tool | None:
     # A script's interpreter is looked up in the PATH too.
     environ = {**machine.environ, "PATH": os.pathsep.join(machine.search_path()), "NO_COLOR": "1"}
-    signed = re.search(entry["signature"], output_of([path, *entry["args"]], environ))
+    run = partial(output_of, environ=environ, seconds=machine.probe_seconds)
+    signed = re.search(entry["signature"], run([path, *entry["args"]]))
     if signed is None:
         return None
     asked = entry.get("version_args")
-    found = _VERSION.search(output_of([path, *asked], environ) if asked else signed[0])
+    found = _VERSION.search(run([path, *asked]) if asked else signed[0])
     metadata: dict[str, str | bool] = {"binary.path": shown(path), "binary.verified": True}
     if version := found and seal_version(found[0]):
         metadata["binary.version"] = version

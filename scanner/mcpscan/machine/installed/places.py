@@ -35,6 +35,8 @@ class Machine:
     scopes: tuple[Scope, ...] = ("system", "project")
     # What the system-wide paths lie under.
     root: str = ""
+    # How long one run of a command-line tool may take.
+    probe_seconds: float = 5
 
     def find(self, patterns: Iterable[str], moved_by: Mapping[str, str] = {}) -> list[str]:
         """Where a variable moves a folder, both places count: not every shell may set it."""

@@ -14,7 +14,6 @@ from typing import IO
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.tree.decoding import to_text
 
-TIME_LIMIT = 5.0
 _MAX_OUTPUT = 1 << 16
 _MAX_LINE = 500
 # How long a program's output may stay open after it has ended.
@@ -22,7 +21,7 @@ _LINGER = 0.2
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
-def output_of(words: Sequence[str], environ: Mapping[str, str]) -> str:
+def output_of(words: Sequence[str], environ: Mapping[str, str], seconds: float) -> str:
     """What it prints on either stream, or nothing if it fails. Raises Unreadable."""
     with tempfile.TemporaryDirectory(prefix="mcpscan-", ignore_cleanup_errors=True) as folder:
         try:
@@ -38,21 +37,25 @@ def output_of(words: Sequence[str], environ: Mapping[str, str]) -> str:
             )
         except OSError as error:
             raise Unreadable("unreadable", f"the program cannot be run: {error.strerror}") from None
-        output = _finish(process)
+        output = _finish(process, seconds)
     text = _COLOUR.sub("", to_text(output)) if process.returncode == 0 else ""
     return "\n".join(line[:_MAX_LINE] for line in text.split("\n"))
 
 
-def _finish(process: "subprocess.Popen[bytes]") -> bytes:
+def _finish(process: "subprocess.Popen[bytes]", seconds: float) -> bytes:
     output = bytearray()
     reader = threading.Thread(target=_collect, args=(process.stdout, output), daemon=True)
     reader.start()
-    deadline = time.monotonic() + TIME_LIMIT
+    deadline = time.monotonic() + seconds
     try:
-        process.wait(TIME_LIMIT)
-        reader.join(max(deadline - time.monotonic(), _LINGER) if not output else _LINGER)
+        process.wait(seconds)
+        reader.join(_LINGER)
+        while reader.is_alive() and not output and time.monotonic() < deadline:
+            reader.join(_LINGER)
     except subprocess.TimeoutExpired:
-        message = f"not reported: it did not answer within the limit of {TIME_LIMIT:g} s"
+        message = (
+            f"not reported: it did not answer within {seconds:g} s; --probe-timeout allows more"
+        )
         raise Unreadable("limit", message) from None
     finally:
         if process.returncode is None or reader.is_alive():
