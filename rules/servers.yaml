@@ -397,8 +397,6 @@ servers:
     identities: [pypi:awslabs-aws-api-mcp-server]
     capabilities: [cloud, network]
     tools: [call_aws]
-    archived: true
-    successor: aws
 
 # A selection up to August 2026, not a feed: only those with a CVE record or a Go report.
 advisories:
@@ -452,7 +450,8 @@ advisories:
     summary: Server-side request forgery in the OpenAPI provider
   - id: CVE-2025-68145
     package: pypi:mcp-server-git
-    affected: ["<2025.12.17"]
+    # The CVE record says 2025.12.17, and the maintainers' advisory this.
+    affected: ["<2025.12.18"]
     summary: Tools reach repositories other than the one given
   - id: CVE-2026-27825
     package: pypi:mcp-atlassian

@@ -11,6 +11,11 @@ from mcpscan.rulebook.catalog import catalog
 _LOOPBACK = re.compile(
     r"url:[^/]+//(?:(?:[\w.-]+\.)?localhost\.?|127(?:\.[0-9]+){3}|0\.0\.0\.0|\[::1?\])(?:[:/]|$)"
 )
+# A purl names a Go module, and not a package in it. Only a fetch could tell where the module ends,
+# so it is taken to be the repository on the hosts that Go knows, and elsewhere what precedes `cmd`.
+_GO_MODULE = re.compile(
+    r"(?:github\.com|bitbucket\.org|golang\.org)/[^/]+/[^/]+(?:/v[0-9]+(?![^/]))?|.+?(?=/cmd(?:/|$))"
+)
 _GENERIC_NAMES = frozenset({"mcp", "server", "mcp-server", "cli"})
 
 
@@ -40,20 +45,23 @@ def _last_part(identity: str) -> str:
 
 def package_url(identity: str, version: str | None = None) -> str | None:
     kind, _, path = identity.partition(":")
-    qualifiers = {}
+    qualifiers, subpath = {}, None
     if kind == "oci":
         host, slash, rest = path.partition("/")
         if slash and ("." in host or ":" in host or host == "localhost"):
             path, qualifiers = rest, {"repository_url": host}
     elif kind == "git" and path.startswith("github.com/"):
         kind, path = "github", path.removeprefix("github.com/")
+    elif kind == "go" and not catalog().sdk_role(identity) and (module := _GO_MODULE.match(path)):
+        path, subpath = module[0], path[module.end() + 1 :] or None
     purl_type = {"npm": "npm", "pypi": "pypi", "oci": "docker", "go": "golang", "github": "github"}
     namespace, _, name = path.rpartition("/")
     if kind not in purl_type or not name.strip() or "*" in path:
         return None
     from packageurl import PackageURL
 
-    return PackageURL(purl_type[kind], namespace or None, name, version, qualifiers).to_string()
+    purl = PackageURL(purl_type[kind], namespace or None, name, version, qualifiers, subpath)
+    return purl.to_string()
 
 
 def is_local(identity: str) -> bool:
