@@ -81,6 +81,10 @@ def _configs(tree: Tree, methods: tuple[Method, ...]) -> Extraction:
 def report_of(tree: Tree, settings: Settings, extractions: list[Extraction]) -> Report:
     listing = Extraction(diagnostics=tree.diagnostics)
     report = merge([listing, *extractions], settings.min_confidence or 0)
+    if "capabilities" in settings.gate:
+        from mcpscan.policy.labels import labelled
+
+        report = labelled(report, settings.gate, settings.source or "settings")
     return with_owners(replace(report, coverage=_coverage(tree, settings, extractions)), tree)
 
 

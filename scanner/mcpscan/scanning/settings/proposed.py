@@ -26,7 +26,9 @@ def _try(proposed: Settings, in_force: Settings, report: Report) -> None:
     if (proposed.gate, proposed.policy_files) != (in_force.gate, in_force.policy_files):
         from mcpscan.policy.approval import Approvals
         from mcpscan.policy.gate import findings_of
+        from mcpscan.policy.labels import labelled
         from mcpscan.policy.policies import load_policies
 
+        labelled(Report(), proposed.gate, proposed.source or "settings")
         approvals = Approvals(proposed.gate, proposed.source or "settings")
         findings_of(report, load_policies(proposed.policy_files), approvals)
