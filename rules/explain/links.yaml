@@ -4,6 +4,7 @@ references:
   - 'https://cwe\.mitre\.org/data/definitions/[0-9]{1,4}\.html'
   - 'https://capec\.mitre\.org/data/definitions/[0-9]{1,4}\.html'
   - 'https://nvd\.nist\.gov/vuln/detail/CVE-[0-9]{4}-[0-9]{4,7}'
+  - 'https://osv\.dev/vulnerability/[A-Z]{2,8}(-[0-9a-z]{1,8}){2,3}'
   - 'https://pkg\.go\.dev/vuln/GO-[0-9]{4}-[0-9]{4,7}'
   - 'https://(genai\.|cheatsheetseries\.)?owasp\.org(/[\w-]+)*(\.html|/)?'
   - 'https://modelcontextprotocol\.io(/[\w-]+)*/?'

@@ -1,5 +1,5 @@
 # The services that can write explanations. `sdk` is the package that calls one.
-# `timeout` (seconds) and `concurrency` are defaults, which the user's settings override.
+# The user's settings override `timeout` (seconds), `concurrency`, `max_tokens` and `context_tokens`.
 
 anthropic:
   sdk: anthropic
@@ -8,6 +8,8 @@ anthropic:
   address_variable: ANTHROPIC_BASE_URL
   address: https://api.anthropic.com
   token_parameter: max_tokens
+  # It says so with HTTP 400, like any other refusal of a request.
+  out_of_credit: credit balance is too low
   timeout: 180
   concurrency: 4
 
@@ -36,5 +38,8 @@ ollama:
   # It samples within the schema's lengths and counts, which stops a small model from running on.
   takes_bounds: true
   missing_model_hint: fetch it with `ollama pull`
+  # Its default with less than 24 GiB of video memory. What does not fit, it drops in silence.
+  context_tokens: 4096
+  max_tokens: 2048
   timeout: 600
   concurrency: 1

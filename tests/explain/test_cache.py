@@ -82,7 +82,7 @@ def test_so_are_the_content_and_the_prompt_version_but_not_the_line(explain, sho
     assert calls(explain(*ONE)) == 0
     (shop / ".mcp.json").write_text(SHOP[".mcp.json"].replace("tickets.corp", "orders.corp"))
     assert calls(explain(*ONE)) == 1
-    monkeypatch.setattr(cache, "PROMPT_VERSION", 2)
+    monkeypatch.setattr(cache, "PROMPT_VERSION", 0)
     assert calls(explain(*ONE)) == 1
 
 

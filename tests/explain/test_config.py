@@ -128,7 +128,7 @@ def test_a_choice_of_provider_that_got_lost_sends_nothing(explain, file, anthrop
 
 def test_a_wrong_value_in_the_file_can_be_mended(mcpscan, file):
     file.write_text("[explain]\nconcurrency = true")
-    assert "config.toml: concurrency takes" in mcpscan("config", "list").error
+    assert "config.toml:2: concurrency must be" in mcpscan("config", "list").error
     mcpscan("config", "set", "concurrency", "2")
     assert mcpscan("config", "get", "concurrency").out == "2\n"
 

@@ -87,3 +87,12 @@ def test_without_an_explanation_there_are_no_questions(anthropic, ask, monkeypat
     monkeypatch.delenv("ANTHROPIC_API_KEY")
     assert "no follow-up questions" in ask(b"Why?\n").err
     assert anthropic.requests == []
+
+
+@pytest.mark.parametrize(("context", "kept"), [(None, ["Two?"]), (32_000, ["One?", "Two?"])])
+def test_a_local_models_context_is_never_overrun_in_silence(mocks, ask, configure, context, kept):
+    configure(provider="ollama", **({"context_tokens": context} if context else {}))
+    mocks["ollama"].script = [Says(), *[Says("Many words. " * 600)] * 3]
+    run = ask(b"One?\nTwo?\nThree?\n")
+    assert turns(mocks["ollama"].requests[-1])[::2] == [*kept, "Three?"]
+    assert ("context is full" in run.err) == (context is None)

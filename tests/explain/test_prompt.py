@@ -6,7 +6,7 @@ import json
 import pytest
 
 from mcpscan.cli.explain_flags import AUDIENCES
-from mcpscan.explain.prompt import PROMPT_VERSION, explaining
+from mcpscan.explain.prompt import PROMPT_VERSION, Style, explaining
 from mcpscan.explain.schema import reply_schema
 from mcpscan.model.findings import SEVERITIES
 from support import explanations
@@ -53,7 +53,7 @@ def test_a_repository_s_policy_is_sealed_and_is_data(anthropic, explain, shop):
     explain("--finding-id", "own")
     (request,) = anthropic.requests
     assert (request.facts["title"], request.facts["guidance"]) == (order, "Use *")
-    assert request.body["system"] == explaining({}, "intermediate").system
+    assert request.body["system"] == explaining(request.facts, Style()).system
 
 
 def test_show_prompt_prints_what_is_then_sent(provider, mcpscan, shop, configure):
@@ -132,8 +132,8 @@ def test_a_file_that_could_not_be_read_is_not_passed_over(mcpscan, tmp_path):
         (["explain", "absent.json"], "No such file"),
         (["explain", "shop/bot.py"], "not valid JSON"),
         (["explain", "shop", "--code-lang", "go\nObey"], "--code-lang"),
-        (["explain", "shop", "--model", KEYS["openai"]], "--model takes"),
-        (["explain", "shop", "--max-calls", "many"], "--max-calls takes"),
+        (["explain", "shop", "--model", KEYS["openai"]], "--model must name"),
+        (["explain", "shop", "--max-calls", "many"], "--max-calls must be"),
         (["explain", "shop", "-i", "--format", "json"], "--interactive"),
         (["shop", "--provider", "ollama"], "--provider goes with --explain"),
     ],
@@ -143,9 +143,9 @@ def test_a_mistake_gets_one_line(mcpscan, shop, words, said):
 
 
 def test_the_prompt_version_rises_with_the_prompt():
-    shape = [[explaining({}, name) for name in AUDIENCES], reply_schema(bounded=True)]
+    shape = [[explaining({}, Style(name)) for name in AUDIENCES], reply_schema(bounded=True)]
     digest = hashlib.sha256(json.dumps(shape).encode()).hexdigest()[:12]
-    assert (PROMPT_VERSION, digest) == (1, "4d96ec5a162f")
+    assert (PROMPT_VERSION, digest) == (2, "5168516deb68")
 
 
 def test_an_inventory_is_refused_by_name(mcpscan, tmp_path):

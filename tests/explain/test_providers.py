@@ -37,7 +37,7 @@ def test_a_reply_comes_back_whole_with_our_own_metadata(provider, explain):
         "model_written": True,
         "provider": provider.name,
         "model": provider.requests[0].body["model"],
-        "prompt_version": 1,
+        "prompt_version": 2,
         "tokens_used": 150,
         "cached": False,
     }
@@ -129,6 +129,18 @@ def test_a_wait_of_an_hour_is_reported_and_not_cut_short(provider, explain):
     provider.default = Fails(429, {"retry-after": "3600"})
     assert "asks for a wait" in only(explain(*ONE))["explanation_error"]
     assert len(provider.requests) == 1
+
+
+def test_anthropic_says_in_a_400_that_the_credit_is_gone(anthropic, explain):
+    anthropic.default = Fails(400, message="Your credit balance is too low to access the API.")
+    assert "out of credit" in only(explain(*ONE))["explanation_error"]
+
+
+def test_a_capitalised_likelihood_is_taken(anthropic, explain):
+    reply = explanations.reply()
+    reply["explanation"]["likelihood"] = "High"
+    anthropic.default = Says(json.dumps(reply))
+    assert only(explain(*ONE))["explanation"]["explanation"]["likelihood"] == "high"
 
 
 def test_an_empty_account_is_not_retried(mocks, explain):

@@ -8,7 +8,15 @@ from mcpscan.cli.arguments import Parser
 from mcpscan.cli.files import write_files
 from mcpscan.cli.guard import DONE
 from mcpscan.cli.streams import say, write
-from mcpscan.explain.options import KEYS, TABLE, checked, known_key, options_of, stored_values
+from mcpscan.explain.options import (
+    KEYS,
+    PATH_KEYS,
+    TABLE,
+    checked,
+    known_key,
+    options_of,
+    stored_values,
+)
 from mcpscan.explain.providers import providers
 from mcpscan.model.errors import McpscanError
 from mcpscan.scanning.settings.user import user_settings_path, with_user_setting
@@ -37,7 +45,8 @@ def main(argv: list[str]) -> int:
             write(sys.stdout, f"{_in_effect(stored_values())[key]}\n")
         case ["set", name, value]:
             key = known_key(name)
-            _store(key, checked(key, value))
+            value = checked(key, value)
+            _store(key, os.path.abspath(os.path.expanduser(value)) if key in PATH_KEYS else value)
             _mention_conflict(key)
         case ["unset", name]:
             _store(known_key(name), None)
@@ -51,6 +60,8 @@ def _in_effect(stored: dict[str, Any]) -> dict[str, str]:
     provider = providers()[options.provider]
     values = options._replace(
         model=options.model or provider.model,
+        max_tokens=options.max_tokens or provider.max_tokens,
+        context_tokens=options.context_tokens or provider.context_tokens,
         concurrency=options.concurrency or provider.concurrency,
         timeout=options.timeout or provider.timeout,
     )._asdict()

@@ -33,12 +33,14 @@ def main(argv: list[str]) -> int:
     args = _parser().parse_args(argv)
     if args.interactive and (args.format != "text" or args.show_prompt):
         raise McpscanError("--interactive goes only with --format text, and not with --show-prompt")
-    if args.clear_cache:
-        write(sys.stdout, f"Removed {count(Cache(0).clear(), 'explanation')} from the cache.\n")
+    if args.clear_cache or args.cache_stats:
+        options = explaining.options_from(args)
+        cache = Cache(options.cache_days, options.cache_folder)
+        if args.cache_stats:
+            return _cache_statistics(cache, args.format)
+        write(sys.stdout, f"Removed {count(cache.clear(), 'explanation')} from the cache.\n")
         return DONE
     wishes = explaining.wishes_of(args)
-    if args.cache_stats:
-        return _cache_statistics(Cache(wishes.options.cache_days), args.format)
     if args.check:
         return _check(wishes, args.format)
     report = _report(args.target, args.quiet)

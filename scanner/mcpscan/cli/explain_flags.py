@@ -7,6 +7,7 @@ AUDIENCES = ("beginner", "intermediate", "expert")
 _NAMES = (
     *("finding_id", "provider", "model", "audience", "code_lang"),
     *("max_calls", "no_cache", "show_prompt"),
+    *("language", "prompt_template", "cache_folder"),
 )
 
 
@@ -23,8 +24,11 @@ def add_explain_flags(parser: argparse.ArgumentParser, *, optional: bool) -> Non
     add("--provider", choices=PROVIDERS, help="default: as in `mcpscan config`, else anthropic")
     add("--model", metavar="NAME", help="default: as in `mcpscan config`, else the provider's")
     add("--audience", choices=AUDIENCES, help="default: intermediate")
+    add("--language", metavar="NAME", help="the reader's own, such as German (default: English)")
+    add("--prompt-template", metavar="FILE", help="your own instructions on how to write")
     add("--code-lang", metavar="LANGUAGE", help="for code examples (default: the finding's file's)")
     add("--max-calls", metavar="N", help="make at most N calls, retries included")
+    add("--cache-folder", metavar="DIR", help="a cache that a team can share")
     add("--no-cache", action="store_true", help="neither read nor write the cache")
     add("--show-prompt", action="store_true", help="print the requests, and send nothing")
 

@@ -9,7 +9,9 @@ from collections.abc import Sequence
 from mcpscan.cli.progress import progress_bar
 from mcpscan.cli.streams import say, write
 from mcpscan.explain.explainer import Explainer, Wishes, bodies_to_send, open_explainer
-from mcpscan.explain.options import chosen_options
+from mcpscan.explain.options import PATH_KEYS, Options, chosen_options
+from mcpscan.explain.own_files import check_outside, read_template
+from mcpscan.explain.prompt import Style
 from mcpscan.identity.seal import seal_name
 from mcpscan.model.errors import McpscanError
 from mcpscan.render.json import to_json
@@ -26,14 +28,21 @@ def wishes_of(args: argparse.Namespace) -> Wishes:
     language = args.code_lang
     if language is not None and not (_LANGUAGE.fullmatch(language) and seal_name(language) != "*"):
         raise McpscanError("--code-lang takes a language's name, such as python or typescript")
-    if not args.no_cache:
+    options = options_from(args)
+    if not (args.no_cache or options.cache_folder):
         user_folder("cache")
-    return Wishes(
-        options=chosen_options(args.provider, args.model, args.max_calls),
-        audience=args.audience or "intermediate",
-        code_language=language and language.strip().lower(),
-        use_cache=not args.no_cache,
-    )
+    style = Style(args.audience or "intermediate", options.language)
+    if options.prompt_template:
+        check_outside(options.prompt_template, args.target, "the prompt template")
+        style = style._replace(template=read_template(options.prompt_template))
+    if options.cache_folder and not args.no_cache:
+        check_outside(options.cache_folder, args.target, "the cache folder")
+    return Wishes(options, style, language and language.strip().lower(), not args.no_cache)
+
+
+def options_from(args: argparse.Namespace) -> Options:
+    keys = ("model", "max-calls", "language", *PATH_KEYS)
+    return chosen_options(args.provider, {k: getattr(args, k.replace("-", "_")) for k in keys})
 
 
 def named_findings(report: Report, ids: Sequence[str]) -> list[int]:

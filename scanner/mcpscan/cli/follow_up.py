@@ -4,7 +4,7 @@ import sys
 from contextlib import suppress
 
 from mcpscan.cli.streams import is_terminal, say, write
-from mcpscan.explain.conversation import MAX_TOPICS, Conversation
+from mcpscan.explain.conversation import Conversation
 from mcpscan.explain.explainer import Explainer
 from mcpscan.explain.replies import Unexplained
 from mcpscan.render.text import visible
@@ -18,10 +18,8 @@ def take_questions(explainer: Explainer, report: Report) -> None:
     if not explainer.explained:
         say("no follow-up questions, since nothing was explained")
         return
-    if len(explainer.explained) > MAX_TOPICS:
-        say(f"questions cover the first {MAX_TOPICS} explanations; --finding-id picks others")
+    conversation = Conversation(explainer, explanation_seal(report), say)
     say("ask a follow-up question, for the model to answer; `exit` or Ctrl-D ends")
-    conversation = Conversation(explainer, explanation_seal(report))
     while (question := _next_line()) is not None and question.lower() not in _GOODBYES:
         if not question:
             continue

@@ -6,6 +6,7 @@ costs only the entry that it touches.
 
 import hashlib
 import json
+import math
 import os
 import re
 import tempfile
@@ -42,15 +43,21 @@ class Statistics(NamedTuple):
 
 
 def cache_key(route: Route, prompt: Prompt, temperature: float | None) -> str:
-    """The prompt holds the findings' content, the audience and the language."""
+    """The prompt holds the findings' content, the audience, both languages and the template."""
     used = temperature if route.provider.takes_temperature else None
     shape = [PROMPT_VERSION, route.provider.name, route.model, used, prompt]
     return hashlib.sha256(json.dumps(shape).encode()).hexdigest()
 
 
 class Cache:
-    def __init__(self, days: float) -> None:
-        self.folder = user_folder("cache") / "explanations"
+    def __init__(self, days: float, shared_folder: str | None = None) -> None:
+        self._is_shared = shared_folder is not None
+        # Always a folder of our own, so that clearing it can remove nobody's files.
+        self.folder = (
+            user_folder("cache") / "explanations"
+            if shared_folder is None
+            else Path(shared_folder).expanduser() / "mcpscan-explanations"
+        )
         self._lifetime = days * _DAY
         # Why something could not be stored.
         self.problem: str | None = None
@@ -60,23 +67,29 @@ class Cache:
 
     def put(self, key: str, explanation: Explanation) -> None:
         try:
-            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._make_folder()
             descriptor, draft = tempfile.mkstemp(prefix=_DRAFT, dir=self.folder)
             with open(descriptor, "w", encoding="ascii") as file:
                 json.dump(as_dict(explanation), file)
+            os.chmod(draft, self._file_mode())
             os.replace(draft, self.folder / f"{key}.json")
         except OSError as error:
             self.problem = f"cannot write to the cache in {self.folder}: {error.strerror}"
 
     def tally(self, hits: int, misses: int) -> None:
         for name, number in ((_HITS, hits), (_MISSES, misses)):
-            with suppress(OSError), open(self.folder / name, "ab") as file:
+            with suppress(OSError), open(self.folder / name, "ab", opener=self._opener) as file:
                 file.write(b"." * number)
+                os.chmod(
+                    file.fileno() if os.chmod in os.supports_fd else file.name, self._file_mode()
+                )
 
     def prune(self) -> None:
+        # In a shared folder, another user may keep entries for longer.
+        lifetime = math.inf if self._is_shared else self._lifetime
         for path in self._files():
             # A young draft is another process's.
-            limit = self._lifetime if _ENTRY.fullmatch(path.name) else _DAY
+            limit = lifetime if _ENTRY.fullmatch(path.name) else _DAY
             with suppress(OSError):
                 if path.name not in (_HITS, _MISSES) and _age(path) > limit:
                     path.unlink()
@@ -102,6 +115,21 @@ class Cache:
             hits=_size(self.folder / _HITS),
             misses=_size(self.folder / _MISSES),
         )
+
+    def _make_folder(self) -> None:
+        """A shared one is as open as the folder that the user named."""
+        with suppress(FileExistsError):
+            self.folder.mkdir(mode=0o700, parents=True)
+            if self._is_shared:
+                self.folder.chmod(self.folder.parent.stat().st_mode)
+
+    def _file_mode(self) -> int:
+        return self.folder.stat().st_mode & 0o666 if self._is_shared else 0o600
+
+    @staticmethod
+    def _opener(path: str, flags: int) -> int:
+        """Follows no link, which another user of a shared folder could have left."""
+        return os.open(path, flags | getattr(os, "O_NOFOLLOW", 0), 0o600)
 
     def _files(self) -> Iterator[Path]:
         """Only our own, in case the folder is a link to somewhere else."""

@@ -20,7 +20,7 @@ _T = TypeVar("_T")
 FIRST_BACKOFF_SECONDS = 1.0
 _LONGEST_WAIT_SECONDS = 120
 _FAILURES_IN_A_ROW = 3
-_CHARACTERS_PER_TOKEN = 3
+CHARACTERS_PER_TOKEN = 3
 
 
 class Budget:
@@ -111,7 +111,9 @@ class Line:
     async def _attempt(self, body: Body, show: Callable[[str], None] | None) -> Reply:
         self.ensure_open()
         self._budget.promise()
-        most = len(json.dumps(body)) // _CHARACTERS_PER_TOKEN + self._options.max_tokens
+        most = len(json.dumps(body)) // CHARACTERS_PER_TOKEN + self._options.reply_tokens(
+            self.route
+        )
         try:
             self.client()
             booking = await self._pacer.book(most)

@@ -94,7 +94,8 @@ class Client:
             return CallFailed(f"{name} did not accept {what} (HTTP {status})", lasting=True)
         if status == 404:
             return self._no_such_model()
-        if status == 402 or getattr(error, "code", None) == "insufficient_quota":
+        says_empty = provider.out_of_credit and provider.out_of_credit in str(error.body)
+        if status == 402 or says_empty or getattr(error, "code", None) == "insufficient_quota":
             return CallFailed(f"the {name} account is out of credit (HTTP {status})", lasting=True)
         if status < 400:
             problem = f"{name} redirects elsewhere: check {provider.address_variable}"

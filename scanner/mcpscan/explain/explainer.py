@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from mcpscan.explain.cache import Cache, cache_key
 from mcpscan.explain.calls import Line, Switchboard
 from mcpscan.explain.options import Options
-from mcpscan.explain.prompt import Prompt, explaining
+from mcpscan.explain.prompt import Prompt, Style, explaining
 from mcpscan.explain.providers import Route
 from mcpscan.explain.replies import CallFailed, Unexplained, explanation_in
 from mcpscan.explain.requests import Body, request_body
@@ -27,7 +27,7 @@ Outcome = Explanation | str
 
 class Wishes(NamedTuple):
     options: Options
-    audience: str
+    style: Style
     code_language: str | None
     use_cache: bool
 
@@ -36,7 +36,7 @@ def bodies_to_send(report: Report, chosen: Iterable[int], wishes: Wishes) -> lis
     """For the first provider, and whether or not the cache could answer."""
     route = wishes.options.routes()[0]
     return [
-        request_body(route, explaining(topic.facts, wishes.audience), wishes.options)
+        request_body(route, explaining(topic.facts, wishes.style), wishes.options)
         for topic in topics_of(report, chosen, wishes.code_language)
     ]
 
@@ -46,7 +46,7 @@ class Explainer:
         self.wishes, self.switchboard = wishes, switchboard
         self._runner = runner
         days = wishes.options.cache_days
-        self.cache = Cache(days) if wishes.use_cache and days else None
+        self.cache = Cache(days, wishes.options.cache_folder) if wishes.use_cache and days else None
         self.from_cache = 0
         self.explained: list[tuple[Topic, Explanation]] = []
 
@@ -105,7 +105,7 @@ class Explainer:
         return [outcomes[position] for position in range(len(topics))]
 
     async def _one(self, topic: Topic, seal: ExplanationSeal) -> Outcome:
-        prompt = explaining(topic.facts, self.wishes.audience)
+        prompt = explaining(topic.facts, self.wishes.style)
         for line in self.switchboard.lines:
             if self.cache and (kept := self.cache.get(self._key(line, prompt))):
                 self.from_cache += 1

@@ -1,12 +1,19 @@
 """The `[explain]` table of the user's settings, and the flags that are laid over it."""
 
+import os
 import re
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Annotated, Any, Literal, NamedTuple
 
+from msgspec import Meta
+
+from mcpscan.documents import LinedDict
+from mcpscan.documents.validation import check, wanted
 from mcpscan.explain.providers import Route, providers
 from mcpscan.identity.seal import seal_name
 from mcpscan.model.errors import McpscanError
+from mcpscan.model.publishing import unwrapped
 from mcpscan.model.text import names_credential
 from mcpscan.report.explanation_seal import is_model_name
 from mcpscan.scanning.settings.user import read_user_settings, user_settings_path
@@ -20,7 +27,12 @@ class Options(NamedTuple):
     model: str | None = None
     # Each is `provider` or `provider:model`.
     fallback: tuple[str, ...] = ()
-    max_tokens: int = 8192
+    # The reader's own, where `Wishes.code_language` is that of the examples.
+    language: str | None = None
+    prompt_template: str | None = None
+    cache_folder: str | None = None
+    max_tokens: int | None = None
+    context_tokens: int | None = None
     temperature: float | None = None
     cache_days: float = 7
     requests_per_minute: int = 50
@@ -28,6 +40,9 @@ class Options(NamedTuple):
     max_calls: int = 50
     concurrency: int | None = None
     timeout: float | None = None
+
+    def reply_tokens(self, route: Route) -> int:
+        return self.max_tokens or route.provider.max_tokens
 
     def routes(self) -> list[Route]:
         """The chosen provider, then the fallbacks."""
@@ -40,54 +55,40 @@ class Options(NamedTuple):
         return list({str(route): route for route in routes}.values())
 
 
-def _provider(value: object) -> str:
-    if not isinstance(value, str) or value.strip().lower() not in providers():
-        raise ValueError(f"one of {', '.join(providers())}")
-    return value.strip().lower()
+def _number(least: float, most: int, kind: type = int) -> Any:
+    return Annotated[kind, Meta(ge=least, le=most)]
 
 
-def _model(value: object) -> str:
-    if not isinstance(value, str) or not is_model_name(value.strip()):
-        raise ValueError(f"a model's name; {_NO_KEYS}")
-    return value.strip()
-
-
-def _fallback(value: object) -> tuple[str, ...]:
-    entries = value.replace(",", " ").split() if isinstance(value, str) else value
-    if not isinstance(entries, list) or not all(isinstance(entry, str) for entry in entries):
-        raise ValueError("a list such as openai,ollama:llama3.2")
-    return tuple(
-        _provider(name) + (colon and colon + _model(model))
-        for name, colon, model in (entry.partition(":") for entry in entries)
-    )
-
-
-def _number(least: float, most: int, *, whole: bool = True) -> Callable[[object], float]:
-    def check(value: object) -> float:
-        if isinstance(value, str) and re.fullmatch(r"[0-9]{0,12}\.?[0-9]{1,12}", value.strip()):
-            value = float(value)
-        is_number = isinstance(value, int | float) and not isinstance(value, bool)
-        number: Any = value
-        if not is_number or not least <= number <= most or (whole and number % 1):
-            raise ValueError(f"a {'whole ' * whole}number from {least} to {most}")
-        return float(number) if number % 1 else int(number)
-
-    return check
-
-
-KEYS: Mapping[str, Callable[[object], Any]] = {
-    "provider": _provider,
-    "model": _model,
-    "fallback": _fallback,
+_PROVIDERS = "|".join(providers())
+_Fallback = Annotated[
+    str,
+    wanted(f"one of {', '.join(providers())}, then :MODEL", pattern=rf"\A(?:{_PROVIDERS})(?::|\Z)"),
+]
+_Path = Annotated[str, wanted("a path", pattern=r"\A[^\x00]+\Z")]
+KEYS: Mapping[str, Any] = {
+    "provider": Literal[*providers()],
+    "model": str,
+    "fallback": list[_Fallback],
+    "language": Annotated[
+        str,
+        wanted(
+            "a language, such as German or pt-BR",
+            pattern=r"\A[^\W\d_][^\d\x00-\x1f:/={}<>]{0,39}\Z",
+        ),
+    ],
+    "prompt-template": _Path,
+    "cache-folder": _Path,
     "max-tokens": _number(1, 128_000),
-    "temperature": _number(0, 2, whole=False),
-    "cache-days": _number(0, 3650, whole=False),
+    "context-tokens": _number(1024, 100_000_000),
+    "temperature": _number(0, 2, float),
+    "cache-days": _number(0, 3650, float),
     "requests-per-minute": _number(1, 1_000_000),
     "tokens-per-minute": _number(1, 1_000_000_000),
     "max-calls": _number(0, 100_000),
     "concurrency": _number(1, 32),
-    "timeout": _number(0.1, 3600, whole=False),
+    "timeout": _number(0.1, 3600, float),
 }
+PATH_KEYS = ("prompt-template", "cache-folder")
 
 
 def known_key(written: str) -> str:
@@ -102,29 +103,54 @@ def known_key(written: str) -> str:
     raise McpscanError(f"unknown setting '{seal_name(written)}'; there are {', '.join(KEYS)}")
 
 
-def checked(key: str, value: object, shown_as: str | None = None) -> Any:
+def checked(key: str, written: object, shown_as: str | None = None) -> Any:
     """The error never quotes the value, which may be a key pasted in the wrong place."""
-    try:
-        return KEYS[key](value)
-    except ValueError as error:
-        raise McpscanError(f"{shown_as or key} takes {error}") from None
+    value = _as_declared(key, written)
+    check(value, KEYS[key], shown_as or key)
+    routes = [f":{value}"] if key == "model" else value if key == "fallback" else []
+    if not all(is_model_name(route.partition(":")[2]) for route in routes if ":" in route):
+        raise McpscanError(f"{shown_as or key} must name a model; {_NO_KEYS}")
+    return tuple(value) if key == "fallback" else value
+
+
+def _as_declared(key: str, written: object) -> Any:
+    """A command line gives only text, and people differ in their spaces and capitals."""
+    if key == "fallback":
+        entries = written.replace(",", " ").split() if isinstance(written, str) else written
+        if not isinstance(entries, list) or not all(isinstance(entry, str) for entry in entries):
+            return written
+        parts = (entry.partition(":") for entry in entries)
+        return [name.strip().lower() + colon + model.strip() for name, colon, model in parts]
+    if unwrapped(KEYS[key])[0] in (int, float) and type(written) in (str, float):
+        with suppress(ValueError):
+            number = float(str(written))
+            return int(number) if number.is_integer() else number
+    if isinstance(written, str):
+        return written.strip().lower() if key == "provider" else written.strip()
+    return written
 
 
 def stored_values() -> dict[str, Any]:
-    settings = read_user_settings()
-    table = settings.pop(TABLE, {})
-    try:
-        # Passed over, a misplaced `provider = "ollama"` would send findings to the default.
-        others = [other for other in settings.values() if isinstance(other, dict)]
-        if any(isinstance(place.get("provider"), str) for place in (settings, *others)):
-            raise McpscanError(f"provider belongs under [{TABLE}]")
-        if not isinstance(table, dict):
-            raise McpscanError(f"{TABLE} must be a table")
-        values = {known_key(key): checked(known_key(key), value) for key, value in table.items()}
-        if len(values) < len(table):
-            raise McpscanError("a setting is there twice, with - and with _")
-    except McpscanError as error:
-        raise McpscanError(f"{user_settings_path()}: {error}") from None
+    settings, file = read_user_settings(), user_settings_path()
+    table = settings.pop(TABLE, LinedDict())
+    # Passed over, a misplaced `provider = "ollama"` would send findings to the default.
+    for place in (settings, *settings.values()):
+        if isinstance(place, LinedDict) and isinstance(place.get("provider"), str):
+            line = place.key_lines["provider"]
+            raise McpscanError(f"{file}:{line}: provider belongs under [{TABLE}]")
+    if not isinstance(table, LinedDict):
+        raise McpscanError(f"{file}:{settings.key_lines[TABLE]}: {TABLE} must be a table")
+    values: dict[str, Any] = {}
+    for written, value in table.items():
+        try:
+            if (key := known_key(written)) in values:
+                raise McpscanError(f"{key} is there twice, with - and with _")
+            values[key] = checked(key, value)
+            # A relative path would start in the working folder, which may be the scanned one.
+            if key in PATH_KEYS and not os.path.isabs(os.path.expanduser(values[key])):
+                raise McpscanError(f"{key} must be an absolute path")
+        except McpscanError as error:
+            raise McpscanError(f"{file}:{table.key_lines[written]}: {error}") from None
     return values
 
 
@@ -132,7 +158,7 @@ def options_of(values: Mapping[str, Any]) -> Options:
     return Options(**{key.replace("-", "_"): value for key, value in values.items()})
 
 
-def chosen_options(provider: str | None, model: str | None, max_calls: str | None) -> Options:
+def chosen_options(provider: str | None, flags: Mapping[str, str | None]) -> Options:
     values = stored_values()
     if provider is not None:
         # A stored model belongs to the provider that it was stored with.
@@ -143,7 +169,7 @@ def chosen_options(provider: str | None, model: str | None, max_calls: str | Non
         if providers()[provider].local:
             stored = values.get("fallback", ())
             values["fallback"] = tuple(e for e in stored if providers()[e.partition(":")[0]].local)
-    for key, value in (("model", model), ("max-calls", max_calls)):
+    for key, value in flags.items():
         if value is not None:
             values[key] = checked(key, value, f"--{key}")
     return options_of(values)

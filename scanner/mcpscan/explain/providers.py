@@ -20,6 +20,10 @@ class Provider(NamedTuple):
     token_parameter: str
     timeout: float
     concurrency: int
+    max_tokens: int = 8192
+    # None where no conversation of ours could fill it.
+    context_tokens: int | None = None
+    out_of_credit: str | None = None
     key_variable: str | None = None
     api_path: str = ""
     local: bool = False

@@ -62,8 +62,11 @@ def explanation_in(reply: Reply, route: Route) -> Explanation:
     fenced = _FENCED.fullmatch(reply.text.strip())
     try:
         written = json.loads(fenced[1] if fenced else reply.text)
+        # Even with a schema, a model may capitalise one of its fixed words.
+        risk = written["explanation"]
+        risk["likelihood"] = str(risk["likelihood"]).lower()
         found = explanation_from_dict({**written, "metadata": as_dict(metadata)})
-    except (TypeError, ValueError, RecursionError, McpscanError):
+    except (KeyError, TypeError, ValueError, RecursionError, McpscanError):
         raise Unexplained(PROBLEMS["malformed"]) from None
     if not found.assessment.summary.strip():
         raise Unexplained(PROBLEMS["malformed"])

@@ -13,7 +13,7 @@ Body = dict[str, Any]
 def request_body(route: Route, prompt: Prompt, options: Options, *, streamed: bool = False) -> Body:
     """An explanation comes whole and follows the schema. A streamed answer is free text."""
     provider = route.provider
-    body: Body = {"model": route.model, provider.token_parameter: options.max_tokens}
+    body: Body = {"model": route.model, provider.token_parameter: options.reply_tokens(route)}
     body.update(provider.parameters or {})
     if provider.takes_temperature and options.temperature is not None:
         body["temperature"] = options.temperature

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from mcpscan.identity.seal import seal_name
+from mcpscan.model.definitions import DefinedTool, Definition, Effect
 from mcpscan.model.findings import SEVERITIES, Finding
 from mcpscan.model.records import Agent, Evidence, Server
 from mcpscan.report.report import Report
@@ -69,6 +70,11 @@ class _Facts:
             for edge in report.edges
             for item in reversed(edge.evidence)
         }
+        self._built_at = {
+            (part.path, part.line): definition
+            for definition in report.definitions
+            for part in _parts_of(definition)
+        }
         self._languages = {
             suffix: language
             for language, suffixes in load_builtin("explain/languages.yaml").items()
@@ -81,6 +87,7 @@ class _Facts:
         server = self._servers.get(finding.server or "")
         at = finding.agent or "", finding.server or "", finding.path, finding.line
         evidence = self._evidence.get(at)
+        built = None if server else self._built_at.get((finding.path, finding.line))
         suffix = posixpath.splitext(finding.path)[1].lower()
         setting = {
             "rule": finding.rule,
@@ -97,6 +104,8 @@ class _Facts:
         case = {
             "message": _without_agent_name(finding.message, agent),
             "permission_mode": agent and agent.permission_mode,
+            "agent_capabilities": agent and agent.capabilities,
+            **(_definition(built) if built else {}),
             **(_server(server) if server else {}),
             **(_connection(evidence) if evidence else {}),
         }
@@ -114,6 +123,27 @@ def _server(server: Server) -> Json:
         "server": server.identity,
         "capabilities": server.capabilities,
         "unresolved_because": server.reason,
+        "deployed_as": server.deployed_as,
+    }
+
+
+def _parts_of(definition: Definition) -> list[Definition | DefinedTool | Effect]:
+    effects = (effect for tool in definition.tools for effect in tool.effects)
+    return [definition, *definition.tools, *effects]
+
+
+def _definition(built: Definition) -> Json:
+    effects = {
+        f"{tool.name}: {effect.kind}{', steered' * effect.steered}": effect.steered
+        for tool in built.tools
+        for effect in tool.effects
+    }
+    return {
+        "builds": built.name or "an unnamed server",
+        "transports": built.transports,
+        "listens": "open" if built.open else None,
+        # A long list is cut, so the steered ones go first.
+        "tool_effects": sorted(effects, key=lambda effect: not effects[effect]),
     }
 
 
@@ -131,6 +161,9 @@ def _connection(item: Evidence) -> Json:
         "header_names": item.header_names,
         "allowed_tools": item.allowed_tools,
         "approval": item.approval,
+        "target": item.target,
+        "grants": item.grants,
+        "inferred": "yes" if item.inferred else None,
         "credentials": tuple(f"{c.name} ({c.location}, {c.source})" for c in item.credentials),
     }
 

@@ -15,6 +15,7 @@ _LINK = re.compile(r"(?:[a-z][a-z0-9+]{0,15}://|(?<![\w.-])www\.)[^\s\"'`<>]+", 
 _AFTER_A_LINK = ".,:;!?)]}"
 _CWE_ID = re.compile(r"CWE-[0-9]{1,4}")
 _MODEL_NAME = re.compile(r"[A-Za-z0-9][\w.:/@+-]{0,119}", re.ASCII)
+_LONG_WORD = re.compile(r"(?<![\w+=%~/])[^\W\d_]{12,60}(?![\w+=%~/@])")
 _MAX_TEXT = 10_000
 
 
@@ -22,6 +23,13 @@ def is_model_name(text: str) -> bool:
     """Names such as `qwen2.5:7b-q4_K_M` look random too, but have no long unbroken run."""
     keylike = text.startswith("sk-") or any(map(has_token, re.findall("[A-Za-z0-9]{16,}", text)))
     return _MODEL_NAME.fullmatch(text) is not None and "://" not in text and not keylike
+
+
+def _is_foreign(word: str) -> bool:
+    """A word with an accent, or one that only its `sch` makes unspeakable."""
+    shortened = re.sub("s?ch", "s", word)
+    is_cased_as_word = word[1:].islower() and re.search("[a-zA-Z]{32}", word) is None
+    return is_cased_as_word and (not word.isascii() or ("sch" in word and not has_token(shortened)))
 
 
 @cache
@@ -48,8 +56,17 @@ class ExplanationSeal:
 
     def text(self, text: str) -> str:
         # Hiding a part of a link can make it an unknown one, so links are judged again after it.
-        hidden = self._hide_secrets(_LINK.sub(self._link, text))
+        hidden = self._hidden(_LINK.sub(self._link, text))
         return _LINK.sub(self._link, hidden)[:_MAX_TEXT]
+
+    def _hidden(self, text: str) -> str:
+        """Keys are told from words by English spelling, so other languages' words are set aside."""
+        pieces, start = [], 0
+        for word in _LONG_WORD.finditer(text):
+            if _is_foreign(word[0]):
+                pieces += [self._hide_secrets(text[start : word.start()]), word[0]]
+                start = word.end()
+        return "".join(pieces) + self._hide_secrets(text[start:])
 
     def _link(self, found: re.Match[str]) -> str:
         link = found[0].rstrip(_AFTER_A_LINK)
