@@ -120,7 +120,7 @@ def test_every_built_in_policy_compiles_and_is_tested_and_documented():
         assert (
             policy.id in (*CASES, *ON_A_MACHINE)
             or policy.about_changes
-            or policy.subjects in ("unread", "unresolved", "definition", "effect")
+            or policy.subjects in ("unread", "unresolved", "definition", "effect", "release")
         )
         assert documented.get(policy.id) == policy.severity
         assert policy.remediation

@@ -4,6 +4,8 @@ import pytest
 
 from mcpscan.identity.naming import describe_server, is_local, likely_server, package_url, provides
 from mcpscan.identity.seal import reseal_identity
+from mcpscan.policy.advisories import Advisories
+from mcpscan.report.package_uses import Named
 from mcpscan.rulebook.catalog import catalog
 from mcpscan.rulebook.data import load_builtin
 
@@ -127,4 +129,4 @@ def test_what_a_package_provides(package, identity, expected):
     ],
 )
 def test_advisories_apply_to_exact_versions_in_range(identity, version, count):
-    assert len(catalog().advisories_for(identity, version)) == count
+    assert len(Advisories(()).of([Named(identity, version, "server")])) == count

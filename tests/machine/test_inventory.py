@@ -373,18 +373,7 @@ def test_a_saved_inventory_is_sealed_again(machine):
         ({"tools": [{"config_path": SECRET}]}, [], "tools[0].name is missing"),
         ({}, ["--format", "sarif"], "only the formats table, json, markdown"),
         ({}, ["--server", "a"], "use --filter"),
-        (
-            {
-                "agents": [],
-                "servers": [],
-                "edges": [],
-                "findings": [],
-                "diagnostics": [],
-                "file_flaws": [],
-            },
-            ["--fail-on", "low"],
-            "for an inventory",
-        ),
+        ({}, ["--can", "shell"], "use --filter"),
     ],
 )
 def test_report_refuses_clearly(machine, change, flags, message):

@@ -14,8 +14,9 @@ COMMANDS = {
     "config": "keep your own settings for explanations",
     "fleet": "scan many repositories into one report",
     "serve": "run the agent registry: an API and a web page",
-    "report": "render a saved JSON report or inventory",
+    "report": "render a saved JSON report or inventory, or query it",
     "exposure": "say which repositories of a report use a package, or a version of it",
+    "inspect": "read a published server without running it",
     "rules": "list the rules for source code, or check your own",
 }
 _OBJECTS_BETWEEN_COLLECTIONS = 500_000

@@ -8,7 +8,7 @@ from mcpscan.model.findings import SEVERITIES
 
 def add_audit_flags(parser: argparse.ArgumentParser, title: str) -> None:
     add = parser.add_argument_group(title).add_argument
-    add("--filter", metavar="CEL", help="keep the tools for which this is true")
+    add("--filter", metavar="CEL", help="keep only that for which this is true")
     add_judging_flags(add)
 
 

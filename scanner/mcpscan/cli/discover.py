@@ -9,6 +9,7 @@ from typing import Annotated, get_args
 from mcpscan.cli.arguments import Parser
 from mcpscan.cli.audit_flags import add_audit_flags
 from mcpscan.cli.files import check_destination
+from mcpscan.cli.lookup_flags import add_lookup_flags
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.inventory import Scope
 
@@ -79,4 +80,5 @@ def _parser() -> Parser:
     add("-s", "--silent", action="store_true", help="show no summary or warnings")
     add("--verbose", action="store_true", help="show every finding, risk and warning")
     add_audit_flags(parser, "audit")
+    add_lookup_flags(parser)
     return parser

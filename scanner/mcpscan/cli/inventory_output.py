@@ -6,6 +6,7 @@ from typing import TextIO
 
 from mcpscan.cli.files import write_files
 from mcpscan.cli.guard import DONE, GATE_FAILED
+from mcpscan.cli.lookup_flags import lookups_of_flags
 from mcpscan.cli.output import for_terminal, warn
 from mcpscan.cli.streams import say, write
 from mcpscan.model.findings import Severity, at_least
@@ -36,17 +37,17 @@ class InventoryOutput:
         self._tags = Tags(settings.get("tags", {}), source)
         self._fail_on: Severity | None = args.fail_on
         self._view = View(verbose=verbose).listing(self._fail_on)
-        self._quiet = quiet
+        self._quiet, self._lookups = quiet, lookups_of_flags(args, classify=False)
 
     def deliver(
         self, found: Inventory, files: dict[str, str], stream: TextIO | None, name: str = "table"
     ) -> int:
         """`files` has a format for each path, and `name` is that of the stream."""
+        found = self._lookups.added_to_inventory(found) if self._lookups else found
         tagged = replace(found, tools=tuple(map(self._tags.on, found.tools)))
         inventory, view = self._audit.of(tagged), self._view
         write_files({path: RENDERERS[f](inventory, view).encode() for path, f in files.items()})
-        if not self._quiet:
-            warn(inventory.diagnostics, verbose=view.verbose)
+        warn(inventory.diagnostics, verbose=view.verbose, quiet=self._quiet)
         shown = RENDERERS[name](inventory, for_terminal(view, stream))
         write(stream, shown if name == "table" else shown.encode())
         threshold = self._fail_on

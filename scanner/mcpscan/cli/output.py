@@ -11,11 +11,15 @@ from mcpscan.cli.streams import is_terminal, say, write
 from mcpscan.model.diagnostics import UNREAD_CODES, Diagnostic
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.findings import Severity
+from mcpscan.model.packages import LOOKUP_FAILED
 from mcpscan.render.formats import FORMATS, check_available, format_of_file, render
+from mcpscan.render.page import Page, Span
 from mcpscan.render.text import View, count, place
 from mcpscan.report.report import Report
 
 _WARNINGS_SHOWN = 10
+# These follow the terminal's encoding.
+_FOR_A_PERSON = ("table", "summary")
 _NARROWEST, _WIDEST = 40, 120
 
 
@@ -58,20 +62,37 @@ class Output:
         if self._format == "png" and is_terminal(sys.stdout):
             raise McpscanError("a PNG is not for a terminal: use -o FILE.png, or redirect it")
 
-    def deliver(self, report: Report, fail_on: Severity | None = None, prefix: str = "") -> None:
+    def deliver(
+        self,
+        report: Report,
+        fail_on: Severity | None = None,
+        prefix: str = "",
+        *,
+        lists_sdks: bool = False,
+    ) -> None:
         """Whatever can fail the gate is listed. `prefix` leads from a CI workspace to the root."""
-        view = View(verbose=self._verbose, workspace_prefix=prefix).listing(fail_on)
+        view = View(verbose=self._verbose, workspace_prefix=prefix, lists_sdks=lists_sdks)
+        view = view.listing(fail_on)
         files = {path: render(report, name, view) for path, name in self._files.items()}
         shown = render(report, self._format, for_terminal(view))
         write_files(files)
-        if not self._quiet:
-            warn(report.diagnostics, verbose=self._verbose)
-        # Only the table is for a person, and so follows the terminal's encoding.
-        write(sys.stdout, shown.decode() if self._format == "table" else shown)
+        warn(report.diagnostics, verbose=self._verbose, quiet=self._quiet)
+        write(sys.stdout, shown.decode() if self._format in _FOR_A_PERSON else shown)
+
+    def close_with(self, sentence: str) -> None:
+        """After the answer, or on standard error where it would spoil the format."""
+        if self._format in _FOR_A_PERSON:
+            page = Page(for_terminal(View()))
+            page.flow(Span(sentence))
+            write(sys.stdout, page.text())
+        else:
+            say(sentence)
 
 
-def warn(diagnostics: Iterable[Diagnostic], *, verbose: bool) -> None:
-    ordered = sorted(diagnostics, key=lambda item: item.code not in UNREAD_CODES)
+def warn(diagnostics: Iterable[Diagnostic], *, verbose: bool, quiet: bool = False) -> None:
+    """Even when quiet, a failed look-up is said: silence would read as "no advisories"."""
+    said = (item for item in diagnostics if item.code == LOOKUP_FAILED or not quiet)
+    ordered = sorted(said, key=lambda d: (d.code != LOOKUP_FAILED, d.code not in UNREAD_CODES))
     shown = ordered if verbose else ordered[:_WARNINGS_SHOWN]
     for item in shown:
         say(f"warning: {place(item.path, item.line)}: {item.message} [{item.code}]")

@@ -12,11 +12,13 @@ from mcpscan.cli.audit_flags import add_judging_flags
 from mcpscan.cli.explain_flags import add_explain_flags, first_explain_flag
 from mcpscan.cli.guard import DONE, GATE_FAILED, NOT_ALL_READ
 from mcpscan.cli.live_flags import add_live_flags, live_of_flags
+from mcpscan.cli.lookup_flags import add_lookup_flags, lookups_of_flags
 from mcpscan.cli.output import Output, add_output_flags
 from mcpscan.cli.progress import stepping_bar
 from mcpscan.cli.streams import say
 from mcpscan.model.diagnostics import UNREAD_CODES
 from mcpscan.model.errors import McpscanError
+from mcpscan.model.packages import LOOKUP_FAILED
 from mcpscan.model.version import __version__
 from mcpscan.render.text import count
 from mcpscan.report.report import Report
@@ -39,7 +41,8 @@ _EXIT_CODES = """exit codes:
 def main(argv: list[str]) -> int:
     args = _parser().parse_args(argv)
     output, flags, baseline = Output(args), settings_of_flags(args), _baseline(args.baseline)
-    flags, explain = replace(flags, live=live_of_flags(args)), _explaining(args)
+    flags = replace(flags, live=live_of_flags(args), lookups=lookups_of_flags(args))
+    explain = _explaining(args)
 
     from mcpscan.scanning.api import scan_target
 
@@ -85,6 +88,9 @@ def verdict(report: Report, settings: Settings) -> int:
     if settings.strict and unread:
         say(f"failed: {count(len(unread), 'file')} could not be read in full")
         return NOT_ALL_READ
+    if settings.strict and any(item.code == LOOKUP_FAILED for item in report.diagnostics):
+        say("failed: not every package could be looked up")
+        return NOT_ALL_READ
     return DONE
 
 
@@ -107,6 +113,7 @@ def _parser() -> Parser:
     add("--jobs", type=int, metavar="N", help="cores to work on (default: all)")
     add_live_flags(parser)
     _add_gate_flags(parser)
+    add_lookup_flags(parser)
     add_explain_flags(parser, optional=True)
     return parser
 

@@ -34,6 +34,7 @@ class Published(NamedTuple):
     install_scripts: tuple[InstallScript, ...]
     # How many other packages it needs. Their code is not in the archive.
     dependencies: int
+    manifest: str
 
 
 def read_published(tree: Tree) -> Published:
@@ -74,7 +75,7 @@ def _npm_package(tree: Tree) -> Published:
         scripts.append(InstallScript("install", "binding.gyp", "node-gyp rebuild"))
     needed = _table(manifest.get("dependencies")) | _table(manifest.get("optionalDependencies"))
     release = _release("npm", manifest.get("name"), manifest.get("version"))
-    return Published(release, tuple(scripts), len(needed))
+    return Published(release, tuple(scripts), len(needed), "package.json")
 
 
 def _table(value: object) -> dict[str, Any]:
@@ -100,7 +101,7 @@ def _python_package(tree: Tree, metadata: str) -> Published:
     fields = Parser().parsestr(_text(tree, metadata), headersonly=True)
     needed = [line for line in fields.get_all("Requires-Dist", []) if "extra ==" not in line]
     release = _release("pypi", normal_pypi_name(fields.get("Name", "")), fields["Version"])
-    return Published(release, tuple(_python_scripts(tree, metadata)), len(needed))
+    return Published(release, tuple(_python_scripts(tree, metadata)), len(needed), metadata)
 
 
 def _python_scripts(tree: Tree, metadata: str) -> Iterator[InstallScript]:

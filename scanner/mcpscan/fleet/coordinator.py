@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mcpscan.fleet.combining import combined
 from mcpscan.fleet.saved import read_saved, report_file
@@ -12,6 +13,9 @@ from mcpscan.fleet.task import Outcome, Task
 from mcpscan.model.records import Repository
 from mcpscan.report.report import Report
 from mcpscan.scanning.settings import Settings
+
+if TYPE_CHECKING:
+    from mcpscan.scanning.lookups import Lookups
 
 Runner = Callable[[Sequence[Task]], Generator[tuple[Task, Outcome]]]
 
@@ -30,6 +34,7 @@ def scan_fleet(
     run: Runner,
     save: Callable[[Mapping[str, bytes]], None],
     on_outcome: Callable[[Target, Outcome], None],
+    lookups: "Lookups | None" = None,
 ) -> Fleet:
     reports: dict[str, Report] = {}
     errors: dict[str, str] = {}
@@ -50,7 +55,17 @@ def scan_fleet(
                 unchanged += 1
             on_outcome(task.target, outcome)
     parts = [_part(t.name, reports.get(t.name), errors.get(t.name)) for t in targets]
-    return Fleet(combined(parts), unchanged)
+    return Fleet(combined(_looked_up(parts, settings, lookups) if lookups else parts), unchanged)
+
+
+def _looked_up(
+    parts: list[tuple[Repository, Report]], settings: Settings, lookups: "Lookups"
+) -> list[tuple[Repository, Report]]:
+    """Asked once for all, and on every run: an unchanged repository may have a new advisory."""
+    from mcpscan.scanning.saved import with_new_findings
+
+    informed = replace(settings, lookups=lookups.ask(combined(parts)))
+    return [(repository, with_new_findings(report, informed)) for repository, report in parts]
 
 
 def _part(name: str, report: Report | None, error: str | None) -> tuple[Repository, Report]:

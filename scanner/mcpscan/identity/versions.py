@@ -8,7 +8,7 @@ from typing import Any
 
 from mcpscan.rulebook.ecosystems import ecosystem_of
 
-_COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
     ">": operator.gt,
@@ -112,9 +112,9 @@ def _terms(kind: str, terms: str) -> list[_Test]:
 
 
 def _test(kind: str, sign: str, bound: str) -> _Test:
-    if sign in _COMPARISONS and (exact := exact_version(kind, bound)):
+    if sign in COMPARISONS and (exact := exact_version(kind, bound)):
         limit = ordered(kind, exact)
-        return lambda version: _COMPARISONS[sign](version, limit)
+        return lambda version: COMPARISONS[sign](version, limit)
     if sign == "!=":
         is_inside = _test(kind, "", bound)
         return lambda version: not is_inside(version)

@@ -1,4 +1,4 @@
-"""What the look-ups found, and how it is laid over a report or an inventory."""
+"""What the look-ups found, and how it is laid over a report."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,9 +7,7 @@ from typing import NamedTuple
 
 from mcpscan.lookup.osv_records import each_once
 from mcpscan.model.diagnostics import Diagnostic
-from mcpscan.model.inventory import Inventory
 from mcpscan.model.packages import LOOKUP_FAILED, NOT_INSPECTED, Package, Release
-from mcpscan.report.inventory_report import as_report
 from mcpscan.report.package_uses import PackageUse, package_uses
 from mcpscan.report.report import Report
 
@@ -60,10 +58,6 @@ class Answers:
             packages=tuple(sorted(packages.values(), key=lambda p: (p.identity, p.version or ""))),
             diagnostics=tuple(diagnostics),
         )
-
-    def added_to_inventory(self, inventory: Inventory) -> Inventory:
-        report = self.added_to(as_report(inventory))
-        return replace(inventory, packages=report.packages, diagnostics=report.diagnostics)
 
     def _diagnostics(self, uses: Sequence[PackageUse]) -> Iterator[Diagnostic]:
         """One for each cause, placed at the first package that it concerns."""

@@ -19,6 +19,10 @@ _TIME_LIMIT = 120
 _ARCHIVE_SUFFIX = re.compile(r"\.(?:t[gblx]z2?|tar(?:\.\w+)?|zip|whl)$", re.IGNORECASE)
 
 
+def is_archive_name(word: str) -> bool:
+    return _ARCHIVE_SUFFIX.search(word) is not None
+
+
 def can_download(release: Release) -> bool:
     """Given a URL, a path, a git spec or a flag, npm and pip would run the package's code."""
     identity, version = release
@@ -27,7 +31,7 @@ def can_download(release: Release) -> bool:
         bool(ecosystem and ecosystem.download)
         and is_registry_name(identity)
         and (version is None or exact_version(identity, version) == version)
-        and not any(_ARCHIVE_SUFFIX.search(word or "") for word in release)
+        and not any(is_archive_name(word or "") for word in release)
     )
 
 

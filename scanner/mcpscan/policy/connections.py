@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from mcpscan.identity.exact import hides_host
 from mcpscan.model.records import Agent, Evidence, Place
+from mcpscan.policy.advisories import Advisories
 from mcpscan.policy.approval import Approvals, Use, use_of
 from mcpscan.policy.capabilities import use_facts
 from mcpscan.policy.environment import TOOLS, Facts
@@ -12,6 +13,7 @@ from mcpscan.policy.subject import Subject, agent_anchor, agent_facts, host_name
 from mcpscan.report.delegated import links_in_reach, only_by_delegation
 from mcpscan.report.diff import Diff
 from mcpscan.report.links import Link
+from mcpscan.report.package_uses import named_by
 from mcpscan.report.report import Report
 from mcpscan.report.shipped import only_in_tests, without_echoes
 
@@ -20,6 +22,7 @@ def own_connections(
     report: Report, links: Sequence[Link], approvals: Approvals, diff: Diff | None
 ) -> Iterator[Subject]:
     definitions = {definition.id: definition for definition in report.definitions}
+    advisories = Advisories(report.packages)
     for link in links:
         agent, server, edge = link.agent, link.server, link.edge
         shared = {
@@ -40,6 +43,7 @@ def own_connections(
                 **server_facts(server, evidence, approvals, use),
                 **use_facts(server, definitions, evidence),
                 **(_change_facts(link, evidence, use, approvals, diff) if diff else {}),
+                "mcp.advisories": advisories.of(named_by(server, evidence)),
                 "aitool.test": only_in_tests(agent, evidence),
             }
             place = Place(evidence.path, evidence.line)

@@ -1,6 +1,6 @@
 """The one vocabulary of policies. In it nothing is null: what is absent has its type's zero."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Set
 from typing import Literal
 
 Kind = Literal["string", "bool", "number", "list", "map", "map of lists"]
@@ -95,6 +95,12 @@ FIELDS: dict[str, Kind] = {
     "sdk.identity": "string",
     "sdk.version": "string",
     "sdk.advisories": "list",
+    "release.identity": "string",
+    "release.version": "string",
+    "release.role": "string",
+    "release.malware": "list",
+    "release.deprecated": "bool",
+    "release.scorecard": "number",
     "unread.code": "string",
     "unread.reason": "string",
     "unresolved.reason": "string",
@@ -106,6 +112,7 @@ FIELDS: dict[str, Kind] = {
 # rest are asked about tools, so that `mcp.transport != "stdio"` never fires on a library.
 OWN_SUBJECTS = (
     "reach",
+    "release",
     "delegation",
     "sdk",
     "unread",
@@ -118,3 +125,14 @@ TOOLS = "tools"
 
 _ZEROS: dict[Kind, Hashable] = {"string": "", "bool": False, "number": 0.0}
 ABSENT: Facts = {name: _ZEROS.get(kind, ()) for name, kind in FIELDS.items()}
+
+
+def subjects_read(groups: Set[str]) -> str:
+    """The sort of subject that has these groups of fields. Raises ValueError if none has all."""
+    own = set(groups).intersection(OWN_SUBJECTS)
+    if "effect" in own:
+        # An effect comes with the facts of its definition.
+        own.discard("definition")
+    if len(own) > 1 or (own and "mcp" in groups):
+        raise ValueError(f"read only one of mcp, {', '.join(OWN_SUBJECTS)}")
+    return own.pop() if own else TOOLS

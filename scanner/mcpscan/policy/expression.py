@@ -7,10 +7,11 @@ from typing import Any
 
 from mcpscan.identity.tokens import printable
 from mcpscan.policy.environment import FIELDS, Facts
+from mcpscan.policy.version_order import version_compares, version_in, with_version_comparisons
 
 _STRING_OR_COMMENT = re.compile(
     r'''[rR](?:""".*?"""|\'\'\'.*?\'\'\'|"[^"\n]*"|'[^'\n]*')'''
-    r"""|("{3}|'{3}|"|')(?:\\.|[^\\])*?\1|//[^\n]*""",
+    r"""|(?P<quote>"{3}|'{3}|"|')(?:\\.|[^\\])*?(?P=quote)|//[^\n]*""",
     re.DOTALL,
 )
 _NAME = re.compile(r"\b(\w+)(?=(?:\s*\.\s*(\w+))?)")
@@ -31,6 +32,8 @@ class Condition:
     """Compiled when first needed. Each distinct set of the values it reads is judged once."""
 
     def __init__(self, source: str) -> None:
+        if "version" in source:
+            source = with_version_comparisons(source, _STRING_OR_COMMENT.pattern)
         self._source = source
         self._code = _STRING_OR_COMMENT.sub(" ", source)
         names = {name for pair in _NAME.findall(self._code) for name in (pair[0], ".".join(pair))}
@@ -106,4 +109,12 @@ def _environment() -> Any:
     }
     # A variable per field, rather than a map per group, makes a misspelt field a compile error.
     variables = {name: types[kind] for name, kind in FIELDS.items()}
-    return cel.NewEnv(variables=variables, extensions=[ext_strings.ExtStrings()])
+    functions = [
+        cel.FunctionDecl(name, [cel.Overload(name, cel.Type.BOOL, [text] * arity, impl=function)])
+        for name, arity, function in (
+            ("versionCompares", 4, version_compares),
+            ("versionIn", 3, version_in),
+        )
+    ]
+    extensions = [ext_strings.ExtStrings()]
+    return cel.NewEnv(variables=variables, extensions=extensions, functions=functions)

@@ -47,12 +47,5 @@ def server_facts(server: Server, evidence: Evidence, approvals: Approvals, use: 
         "mcp.known": known is not None,
         "mcp.archived": known is not None and known.archived,
         "mcp.successor": (known and known.successor) or "",
-        "mcp.advisories": tuple(text for package in packages for text in advisories(*package)),
         "meta": (("evidence.method", evidence.method), ("evidence.rule", evidence.rule)),
     }
-
-
-def advisories(package: str, version: str | None) -> tuple[str, ...]:
-    """Without the version, so that a step from one affected version to the next is not new."""
-    found = catalog().advisories_for(package, version) if version else []
-    return tuple(f"{advisory.id} in {advisory.package}: {advisory.summary}" for advisory in found)

@@ -5,18 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from mcpscan.identity.naming import describe_server
-from mcpscan.model.errors import McpscanError
 from mcpscan.model.inventory import AgentDetails, Inventory, Tool
 from mcpscan.model.records import METHOD_WEIGHTS, ROOT_PROJECT, Agent, Place, Server
+from mcpscan.policy.advisories import Advisories, package_subjects
 from mcpscan.policy.approval import Approvals, use_of
 from mcpscan.policy.environment import ABSENT, TOOLS, Facts
-from mcpscan.policy.expression import Condition, ExpressionError
 from mcpscan.policy.facts import server_facts
+from mcpscan.policy.filtering import Filter
 from mcpscan.policy.gate import findings_for
 from mcpscan.policy.policies import Policy
 from mcpscan.policy.risk import RiskScale
 from mcpscan.policy.subject import Subject
 from mcpscan.policy.subjects import flaw_subject
+from mcpscan.report.inventory_report import as_report, packages_run_by
 
 
 class Audit:
@@ -26,22 +27,18 @@ class Audit:
         self, policies: Sequence[Policy], approvals: Approvals, wanted: str | None = None
     ) -> None:
         self._policies, self._approvals = policies, approvals
-        self._filter = None if wanted is None else Condition(wanted)
-        try:
-            if self._filter:
-                self._filter.compile()
-        except ExpressionError as error:
-            raise McpscanError(f"--filter does not compile: {error}") from None
+        self._filter = None if wanted is None else Filter(wanted)
 
     def of(self, inventory: Inventory) -> Inventory:
         """With risks and findings, and without what the filter rejects."""
         scale, agents = RiskScale(self._policies), _Agents(inventory.tools)
         kept: list[tuple[Tool, Subject]] = []
+        advisories = Advisories(inventory.packages)
         for tool in inventory.tools:
-            subject = _subject(tool, agents.of(tool), self._approvals)
+            subject = _subject(tool, agents.of(tool), self._approvals, advisories)
             tool = replace(tool, risk=scale.reasons(subject.facts))
             subject = subject._replace(facts={**subject.facts, "aitool.risk": tool.risk_score})
-            if self._wants(subject.facts):
+            if self._filter is None or self._filter.holds(subject.facts):
                 kept.append((tool, subject))
         tools = tuple(tool for tool, _ in kept)
         files = {tool.path for tool in tools}
@@ -50,16 +47,11 @@ class Audit:
         subjects = [
             *(subject for _, subject in kept),
             *_reaches(kept, agents),
+            *package_subjects(as_report(replace(inventory, tools=tools))),
             *(flaw_subject(flaw, ABSENT) for flaw in flaws),
         ]
         findings = findings_for(subjects, self._policies, self._approvals)
         return replace(inventory, tools=tools, file_flaws=flaws, findings=findings)
-
-    def _wants(self, facts: Facts) -> bool:
-        try:
-            return self._filter is None or self._filter.holds(facts)
-        except ExpressionError as error:
-            raise McpscanError(f"--filter cannot be evaluated: {error}") from None
 
 
 class _Agents:
@@ -78,8 +70,14 @@ class _Agents:
         return own or users
 
 
-def _subject(tool: Tool, owner: Tool | None, approvals: Approvals) -> Subject:
-    facts = {**ABSENT, **_agent_facts(owner)}
+def _subject(
+    tool: Tool, owner: Tool | None, approvals: Approvals, advisories: Advisories
+) -> Subject:
+    facts = {
+        **ABSENT,
+        **_agent_facts(owner),
+        "mcp.advisories": advisories.of(packages_run_by(tool)),
+    }
     meta = dict(tool.metadata)
     agent = server = use = None
     if tool.server:

@@ -8,7 +8,7 @@ from mcpscan.documents import BlockText, LinedDict, parse_documents
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.findings import Severity
-from mcpscan.policy.environment import FIELDS, OWN_SUBJECTS, TOOLS, Facts
+from mcpscan.policy.environment import FIELDS, Facts, subjects_read
 from mcpscan.policy.expression import Condition, ExpressionError
 from mcpscan.rulebook.data import data_folder
 
@@ -18,8 +18,8 @@ _MAX_VALUE = 240
 
 
 class Policy:
-    def __init__(self, file: str, entry: LinedDict) -> None:
-        self._file, self._entry = file, entry
+    def __init__(self, file: str, entry: LinedDict, *, is_builtin: bool = False) -> None:
+        self._file, self._entry, self.is_builtin = file, entry, is_builtin
         self.id = self._text("id")
         self.severity: Severity = entry["severity"]
         self.title = self._text("title") or self.id
@@ -35,13 +35,11 @@ class Policy:
         self._condition = Condition(str(entry["expression"]))
 
         groups = {name.partition(".")[0] for name in (*self._condition.fields, *shown, self._each)}
-        own = groups.intersection(OWN_SUBJECTS)
-        if "effect" in own:
-            # An effect comes with the facts of its definition.
-            own.discard("definition")
-        if len(own) > 1 or (own and "mcp" in groups):
-            raise self.error("expression", f"read only one of mcp, {', '.join(OWN_SUBJECTS)}")
-        self.subjects = own.pop() if own else TOOLS
+        try:
+            self.subjects = subjects_read(groups)
+        except ValueError as error:
+            raise self.error("expression", str(error)) from None
+        self.about_packages = "release" in groups or self._each.endswith(".advisories")
         self.about_changes = "change" in groups
         # Otherwise agents that share a server's definition share its finding.
         self.per_agent = not groups.isdisjoint({"agent", "edge", "change", "reach"})
@@ -110,7 +108,7 @@ def load_policies(files: Sequence[tuple[str, bytes]] = ()) -> list[Policy]:
 
 def _builtin(name: str, content: bytes) -> Iterator[Policy]:
     """A test checks these, so that a scan need not import the validator."""
-    return (Policy(name, entry) for entry, _ in _entries(name, content))
+    return (Policy(name, entry, is_builtin=True) for entry, _ in _entries(name, content))
 
 
 def checked_policies(name: str, content: bytes) -> Iterator[Policy]:

@@ -6,15 +6,16 @@ from mcpscan.model.definitions import Definition
 from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.model.flaws import FileFlaw
 from mcpscan.model.records import Place
+from mcpscan.policy.advisories import Advisories, package_subjects
 from mcpscan.policy.approval import Approvals
 from mcpscan.policy.capabilities import definition_facts, effect_facts, reach_facts
 from mcpscan.policy.connections import delegated_connections, own_connections
 from mcpscan.policy.environment import TOOLS, Facts
-from mcpscan.policy.facts import advisories
 from mcpscan.policy.subject import IN_A_SCAN, Subject, agent_anchor, agent_facts, host_name
 from mcpscan.report.abilities import abilities_of
 from mcpscan.report.diff import Diff
 from mcpscan.report.links import Link
+from mcpscan.report.package_uses import Named
 from mcpscan.report.report import Report
 from mcpscan.tree.layout import is_test
 
@@ -29,6 +30,7 @@ def subjects_of(
     for definition in report.definitions:
         yield from _definition(definition, diff)
     yield from _libraries(report)
+    yield from package_subjects(report)
     for flaw in report.file_flaws:
         yield flaw_subject(flaw, {**IN_A_SCAN, "aitool.test": is_test(flaw.path)})
     for found in diff.unjudged.unread if diff else ():
@@ -86,6 +88,7 @@ def _definition(definition: Definition, diff: Diff | None) -> Iterator[Subject]:
 
 
 def _libraries(report: Report) -> Iterator[Subject]:
+    advisories = Advisories(report.packages)
     for sdk in report.sdks:
         if sdk.identity and sdk.version:
             facts = {
@@ -95,6 +98,6 @@ def _libraries(report: Report) -> Iterator[Subject]:
                 "aitool.test": is_test(sdk.path),
                 "sdk.identity": sdk.identity,
                 "sdk.version": sdk.version,
-                "sdk.advisories": advisories(sdk.identity, sdk.version),
+                "sdk.advisories": advisories.of([Named(sdk.identity, sdk.version, "sdk")]),
             }
             yield Subject("sdk", facts, Place(sdk.path, sdk.line), sdk.identity)

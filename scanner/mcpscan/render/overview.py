@@ -33,7 +33,7 @@ def render_summary(report: Report, view: View) -> str:
 
 def _page(report: Report, view: View, groups: list[Tally], room: int) -> str:
     page = Page(view)
-    page.flow(Span(summary.totals(report), "bold"))
+    page.flow(Span(summary.totals(report, view), "bold"))
     if findings := summary.finding_totals(report):
         page.flow(Span(findings))
     if len(groups) > 1:

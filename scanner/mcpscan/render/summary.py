@@ -7,6 +7,7 @@ from mcpscan.identity.spec import Spec
 from mcpscan.model.diagnostics import UNREAD_CODES
 from mcpscan.model.findings import SEVERITIES, Difference, Finding, at_least
 from mcpscan.model.live import ProcessCounts
+from mcpscan.model.packages import Package
 from mcpscan.model.records import DYNAMIC
 from mcpscan.render.outline import distinct, is_test_only
 from mcpscan.render.text import View, count
@@ -26,7 +27,9 @@ _SIMILAR_NAMED = 5
 _KINDS = {"python": "Python", "javascript": "JS/TS", "go": "Go"}
 
 
-def totals(report: Report) -> str:
+def totals(report: Report, view: View | None = None) -> str:
+    if view and view.lists_sdks and report.sdks and not report.edges:
+        return f"{count(len(report.sdks), 'use')} of an SDK."
     if not report.definitions:
         return _connection_totals(report)
     tools = count(len({tool for found in report.definitions for tool in found.tools}), "tool")
@@ -61,6 +64,7 @@ def what_was_read(report: Report) -> str:
         f"Could not read {count(len(unread), 'file')} in full." if unread else "",
         f"{count(others, 'other warning' if unread else 'warning')}." if others else "",
         processes_read(coverage.processes),
+        looked_up(report.packages),
         *_narrowing(report),
     ]
     return " ".join(filter(None, sentences))
@@ -86,6 +90,20 @@ def what_was_searched(report: Report, missed: Sequence[Spec] = ()) -> str:
         " deployed values and SDKs. A report holds no other dependencies."
         + (f" Similar names: {shown}." if shown else "")
     )
+
+
+def no_match(report: Report, asked: Sequence[Spec]) -> str:
+    among = f"{count(len(report.agents), 'agent')} and {count(len(report.edges), 'connection')}"
+    dynamic = sum(server.identity == DYNAMIC for server in report.servers)
+    doubt = f" {count(dynamic, 'dynamic server')} could be anything." if dynamic else ""
+    return f"Nothing matches among {among}. {what_was_searched(report, asked)}{doubt}"
+
+
+def looked_up(packages: Sequence[Package]) -> str:
+    checked = sum("files" in found.checked or "osv" in found.checked for found in packages)
+    rest = " The rest are private, in no database, or failed." * (checked < len(packages))
+    whole = count(len(packages), "package")
+    return f"Looked up advisories for {checked:,} of {whole}.{rest}" if packages else ""
 
 
 def blind_spots(counts: Mapping[str, int]) -> str:

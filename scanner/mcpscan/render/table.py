@@ -2,7 +2,7 @@
 
 from mcpscan.model.definitions import Definition
 from mcpscan.model.findings import Changes, Finding
-from mcpscan.model.records import DYNAMIC, ROOT_PROJECT, Agent, Edge, Evidence, Server
+from mcpscan.model.records import DYNAMIC, ROOT_PROJECT, Agent, Edge, Evidence, Sdk, Server
 from mcpscan.render import capabilities, outline, summary
 from mcpscan.render.lists import SEVERITY_STYLES, labelled, labelled_lines, some
 from mcpscan.render.page import Page, Span, located
@@ -62,10 +62,20 @@ def _table(report: Report, view: View) -> str:
         page.flow(Span("SERVERS BUILT HERE", "dim"))
     for definition in report.definitions:
         _definition(page, definition, view.verbose)
+    _sdks(page, report.sdks if view.lists_sdks else ())
     add_findings(page, report, view, summary.approval_advice(report))
     _explanations(page, report, view)
     _closing(page, report, view)
     return page.text()
+
+
+def _sdks(page: Page, sdks: tuple[Sdk, ...]) -> None:
+    if sdks:
+        page.gap()
+        page.flow(Span("SDKS", "dim"))
+    for sdk in sdks:
+        name = " ".join(filter(None, (sdk.identity or sdk.name, sdk.version)))
+        page.flow(Span(f"{name}  ", "cyan"), located(sdk.path, sdk.line), indent=2, hang=2)
 
 
 def _columns(transport: str, confidence: str, methods: str, style: str = "") -> tuple[Span, ...]:
@@ -207,7 +217,7 @@ def _findings_of_rule(page: Page, findings: list[Finding], limit: int, verbose: 
 
 def _closing(page: Page, report: Report, view: View) -> None:
     page.gap()
-    page.flow(Span(summary.totals(report), "bold"))
+    page.flow(Span(summary.totals(report, view), "bold"))
     folded = "" if view.verbose else summary.folded_tests(report)
     counted = sum(finding.counts for finding in report.findings)
     more = folded or counted > len(summary.listed_findings(report, view))

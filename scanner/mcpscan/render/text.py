@@ -22,6 +22,8 @@ class View(NamedTuple):
     # The scanned folder's path from the top of a CI workspace, ending in a slash.
     workspace_prefix: str = ""
     fail_on: Severity | None = None
+    # In the answer to a question, where an SDK may be all that matched.
+    lists_sdks: bool = False
 
     def listing(self, fail_on: Severity | None) -> "View":
         """Whatever can fail the gate is listed."""

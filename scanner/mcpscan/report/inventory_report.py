@@ -2,6 +2,7 @@
 
 from mcpscan.model.inventory import Inventory, Tool
 from mcpscan.model.records import METHOD_WEIGHTS, ROOT_PROJECT, Agent, Edge, Evidence, Server
+from mcpscan.report.package_uses import Named, named_by
 from mcpscan.report.report import Report
 
 
@@ -14,16 +15,28 @@ def as_report(inventory: Inventory) -> Report:
     }
     return Report(
         agents=tuple(hosts.values()),
-        servers=tuple(Server(tool.id, tool.identity, tool.name) for tool in tools),
+        servers=tuple(map(_server, tools)),
         edges=tuple(_edge(hosts[tool.host], tool) for tool in tools),
         diagnostics=inventory.diagnostics,
         packages=inventory.packages,
     )
 
 
-def _edge(host: Agent, tool: Tool) -> Edge:
+def packages_run_by(tool: Tool) -> list[Named]:
+    return list(named_by(_server(tool), _evidence(tool))) if tool.identity else []
+
+
+def _server(tool: Tool) -> Server:
+    return Server(tool.id, tool.identity, tool.name)
+
+
+def _evidence(tool: Tool) -> Evidence:
+    if tool.server:
+        return tool.server.evidence
     version = str(tool.metadata.get("package.version", "")) or None
-    installed = Evidence("dependencies", "installed", tool.path, tool.line, version=version)
-    evidence = tool.server.evidence if tool.server else installed
-    weight = METHOD_WEIGHTS[evidence.method]
-    return Edge(host.id, tool.id, weight, (evidence.method,), (), (evidence,))
+    return Evidence("dependencies", "installed", tool.path, tool.line, version=version)
+
+
+def _edge(host: Agent, tool: Tool) -> Edge:
+    method = (evidence := _evidence(tool)).method
+    return Edge(host.id, tool.id, METHOD_WEIGHTS[method], (method,), (), (evidence,))

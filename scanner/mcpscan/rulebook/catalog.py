@@ -7,10 +7,6 @@ from typing import Any, NamedTuple
 from mcpscan.rulebook.data import load_builtin
 from mcpscan.rulebook.globs import any_glob
 
-_RELEASE = re.compile(r"[=v]{0,2}([0-9]{1,9}(?:\.[0-9]{1,9}){0,5})([-+._a-zA-Z][\w.+-]*)?")
-_PRERELEASE = re.compile(r"-|[._]?(?:a|b|c|rc|alpha|beta|pre|dev)")
-_BOUND = re.compile(r"([<>]=?)([0-9.]+)")
-
 
 class KnownServer(NamedTuple):
     name: str
@@ -29,17 +25,6 @@ class Advisory(NamedTuple):
     # Ranges such as ">=1.10.0 <1.26.0". A version in any of them is affected.
     affected: tuple[str, ...]
     summary: str
-
-    def affects(self, version: str | None) -> bool:
-        """False for a range or a tag: only an exact version can be judged."""
-        release = _release(version or "")
-        # To npm, `1.2` is a range.
-        if release is None or (self.package.startswith("npm:") and (version or "").count(".") < 2):
-            return False
-        return any(
-            all(_within(release, sign, bound) for sign, bound in _BOUND.findall(bounds))
-            for bounds in self.affected
-        )
 
 
 class Catalog:
@@ -98,16 +83,13 @@ class Catalog:
             map(self._other_names.match, names)
         )
 
-    def advisories_for(self, identity: str, version: str | None) -> list[Advisory]:
-        """A Go package has the advisories of its module."""
+    def advisories_for(self, identity: str) -> list[Advisory]:
+        """At any version. A Go package has the advisories of its module."""
         return [
             advisory
             for advisory in self.advisories
-            if (
-                identity == advisory.package
-                or (identity.startswith("go:") and identity.startswith(f"{advisory.package}/"))
-            )
-            and advisory.affects(version)
+            if identity == advisory.package
+            or (identity.startswith("go:") and identity.startswith(f"{advisory.package}/"))
         ]
 
 
@@ -118,19 +100,3 @@ def catalog() -> Catalog:
 
 def _without_major_version(identity: str) -> str:
     return re.sub(r"/v[0-9]+$", "", identity) if identity.startswith("go:") else identity
-
-
-def _release(version: str) -> tuple[int, ...] | None:
-    """Orders the versions of npm, PyPI and Go alike, as far as bounds on releases need."""
-    parts = _RELEASE.fullmatch(version)
-    if parts is None or (parts[2] or "").lower().startswith(".x"):
-        return None
-    numbers = [int(number) for number in parts[1].split(".")]
-    return (*numbers, *[0] * (6 - len(numbers)), -1 if _PRERELEASE.match(parts[2] or "") else 0)
-
-
-def _within(release: tuple[int, ...], sign: str, bound: str) -> bool:
-    limit = _release(bound) or ()
-    if release == limit:
-        return sign.endswith("=")
-    return release < limit if sign.startswith("<") else release > limit

@@ -1,12 +1,20 @@
 """Reads a published server without running it."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from mcpscan.extract.published import Published, read_published
 from mcpscan.lookup.download import downloaded
-from mcpscan.model.packages import Release
+from mcpscan.lookup.osv_records import each_once
+from mcpscan.model.findings import SEVERITIES
+from mcpscan.model.packages import Advisory, Package, Release
+from mcpscan.model.records import ROOT_PROJECT, Agent, Edge, Evidence, Server
+from mcpscan.policy.advisories import builtin_advisories
+from mcpscan.policy.policies import load_policies
+from mcpscan.render.inspection import Inspection
 from mcpscan.report.report import Report
+from mcpscan.scanning.judge import judged
 from mcpscan.scanning.pipeline import scan_tree
 from mcpscan.scanning.settings import Settings
 from mcpscan.tree.archive import archive_tree
@@ -35,3 +43,35 @@ def inspect_release(release: Release) -> Inspected:
     # Advisories go by the registry's name for it, whatever its manifest claims.
     named = Release(release.identity, release.version or published.release.version)
     return Inspected(published._replace(release=named), report)
+
+
+def reviewed(inspected: Inspected, settings: Settings) -> Inspection:
+    """Judges the servers that it builds, and the package as if an agent were to use it."""
+    (release, scripts, dependencies, manifest), report = inspected
+    use = _use_of(release, manifest)
+    as_used = judged(settings.looked_up(use), settings, None)
+    # The policies on how an agent uses it have nothing to go on.
+    rules = {p.id for p in load_policies(settings.policy_files) if p.about_packages}
+    own = [replace(f, agent=None, server=None) for f in as_used.findings if f.rule in rules]
+    findings = sorted(
+        (*own, *judged(report, settings, None).findings),
+        key=lambda finding: -SEVERITIES.index(finding.severity),
+    )
+    package = as_used.packages[0] if as_used.packages else Package(*release)
+    diagnostics = (*as_used.diagnostics, *report.diagnostics)
+    report = replace(report, findings=tuple(findings), diagnostics=diagnostics)
+    return Inspection(_with_builtin_advisories(package), scripts, dependencies, report)
+
+
+def _use_of(release: Release, manifest: str) -> Report:
+    identity, version = release
+    user = Agent("program:.", "reviewer", "program", None, ROOT_PROJECT, manifest, 1)
+    server = Server(identity, identity, identity)
+    evidence = Evidence("dependencies", "inspect", manifest, 1, version=version)
+    edge = Edge(user.id, server.id, 100, (evidence.method,), (), (evidence,))
+    return Report((user,), (server,), (edge,))
+
+
+def _with_builtin_advisories(package: Package) -> Package:
+    builtin = (Advisory(a.id, a.summary) for a in builtin_advisories(*package.release))
+    return replace(package, advisories=each_once((*builtin, *package.advisories)))

@@ -30,13 +30,14 @@ def scan_and_judge(
         return _against_revision(root, base, flags, repo_config, jobs, progress)
     settings = flags.over(settings_of_folder(root)) if repo_config else flags
     tree = folder_tree(root, settings)
-    report = scan_tree(tree, settings, jobs=jobs, progress=progress)
+    report = settings.looked_up(scan_tree(tree, settings, jobs=jobs, progress=progress))
     if baseline is None:
-        return _judged(report, settings, None), settings
+        return judged(report, settings, None), settings
     from mcpscan.report.diff import diff
     from mcpscan.tree.history import History
 
-    return _judged(report, settings, diff(baseline, report, History(tree=tree))), settings
+    difference = diff(settings.looked_up(baseline), report, History(tree=tree))
+    return judged(report, settings, difference), settings
 
 
 def blocking_findings(report: Report, settings: Settings) -> list[Finding]:
@@ -64,19 +65,20 @@ def _against_revision(
             settings = settings.over(settings_of_tree(whole))
         old = RevisionTree(revision, exclude=settings.exclude, always=is_known_config)
         new = FolderTree(root, exclude=settings.exclude, always=is_known_config, base=whole)
-        before = scan_tree(old, settings, jobs=jobs, progress=progress)
-        after = scan_tree(new, settings, jobs=jobs, progress=progress)
+        before = settings.looked_up(scan_tree(old, settings, jobs=jobs, progress=progress))
+        after = settings.looked_up(scan_tree(new, settings, jobs=jobs, progress=progress))
         difference = diff(before, after, History(old, new), commit)
-    return _judged(after, settings, difference), settings
+    return judged(after, settings, difference), settings
 
 
-def _judged(report: Report, settings: Settings, difference: "Diff | None") -> Report:
+def judged(report: Report, settings: Settings, difference: "Diff | None") -> Report:
     if difference:
         report = replace(report, changes=difference.changes)
     has_subjects = (
         report.agents
         or report.definitions
         or report.file_flaws
+        or report.packages
         or any(sdk.version for sdk in report.sdks)
         or (difference and (difference.unjudged.unread or difference.unjudged.unresolved))
     )

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Annotated
 
 import msgspec
@@ -19,7 +20,9 @@ from mcpscan.lookup.osv_files import AdvisoryFiles
 from mcpscan.lookup.public import private_list, public_identities
 from mcpscan.lookup.service import Service, checked_address
 from mcpscan.model.errors import McpscanError
+from mcpscan.model.inventory import Inventory
 from mcpscan.model.packages import NOT_INSPECTED, Package, Release
+from mcpscan.report.inventory_report import as_report
 from mcpscan.report.package_uses import PackageUse, package_uses
 from mcpscan.report.report import Report
 from mcpscan.rulebook.catalog import catalog
@@ -43,17 +46,27 @@ class Lookups:
     """Made before the work starts, so that a wrong path or setting costs no time."""
 
     def __init__(
-        self, advisories: Sequence[str], *, online: bool, private: Iterable[str] = ()
+        self,
+        advisories: Sequence[str],
+        *,
+        online: bool,
+        private: Iterable[str] = (),
+        classify: bool = True,
     ) -> None:
+        """Online, `classify` also reads the code of the servers that the catalog lacks."""
+        self._classify = classify
         self.files = AdvisoryFiles(advisories) if advisories else None
         self._online = _Online(private) if online else None
 
-    def ask(self, report: Report, *, classify: bool = True) -> Answers:
-        """`classify` also reads the code of the servers that the catalog lacks, if online."""
-        uses = [use for use in package_uses(report) if ecosystem_of(use.named.identity)]
-        return self.ask_about(uses, report, classify=classify)
+    def added_to(self, report: Report) -> Report:
+        return self.ask(report).added_to(report)
 
-    def ask_about(self, uses: Sequence[PackageUse], report: Report, *, classify: bool) -> Answers:
+    def added_to_inventory(self, inventory: Inventory) -> Inventory:
+        report = self.added_to(as_report(inventory))
+        return replace(inventory, packages=report.packages, diagnostics=report.diagnostics)
+
+    def ask(self, report: Report) -> Answers:
+        uses = [use for use in package_uses(report) if ecosystem_of(use.named.identity)]
         releases = list(dict.fromkeys(use.named.release for use in uses))
         answers = Answers({release: Package(*release) for release in releases}, bool(self._online))
         if self.files:
@@ -61,15 +74,9 @@ class Lookups:
         if self._online:
             public = public_identities(report, uses, self._online.private)
             self._online.ask([r for r in releases if r.identity in public], answers)
-            if classify:
+            if self._classify:
                 self._online.classify([u for u in uses if u.named.identity in public], answers)
         return answers
-
-
-def lookups_of(
-    advisories: Sequence[str], *, online: bool, private: Iterable[str] = ()
-) -> Lookups | None:
-    return Lookups(advisories, online=online, private=private) if advisories or online else None
 
 
 class _Online:

@@ -3,17 +3,23 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.findings import Severity
 from mcpscan.model.live import Live
 from mcpscan.model.records import Method
+from mcpscan.report.report import Report
 
 SCAN_METHODS: tuple[Method, ...] = ("code_scan", "dependencies", "config_files")
 YAML_SUFFIXES = (".yaml", ".yml")
 
 NamedFile = tuple[str, bytes]
+
+
+class PackageSource(Protocol):
+    def added_to(self, report: Report) -> Report:
+        """With what it knows of the report's packages."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +41,16 @@ class Settings:
     source: str | None = None
     # Its allow-lists and suppressions as written, for the policy layer to check.
     gate: Mapping[str, Any] = field(default_factory=dict)
-    # Never read from a repository.
+    # These two are never read from a repository.
     live: Live | None = None
+    lookups: PackageSource | None = None
 
     @property
     def chosen_methods(self) -> tuple[Method, ...]:
         return self.methods or SCAN_METHODS
+
+    def looked_up(self, report: Report) -> Report:
+        return self.lookups.added_to(report) if self.lookups else report
 
     def over(self, other: "Settings") -> "Settings":
         """Lists add up. Of two single values, this one wins."""
@@ -57,6 +67,7 @@ class Settings:
             source=self.source or other.source,
             gate={**other.gate, **self.gate},
             live=self.live,
+            lookups=self.lookups,
         )
 
 

@@ -21,6 +21,7 @@ from mcpscan.tree.layout import join_inside
 OWN_FILE = "mcpscan.toml"
 _PYPROJECT = "pyproject.toml"
 _FLAGS_ONLY = ("output", "format", "base", "baseline", "jobs", "verbose", "quiet")
+_LOOKUP_FLAGS = ("online", "advisories")
 _LIVE_FLAGS = ("runtime", "pid", "log", "watch", "desktop-fallback")
 _OUR_TABLE = re.compile(rb"^[ \t]*\[+[ \t]*tool[ \t]*\.[ \t]*[\"']?mcpscan\b", re.MULTILINE)
 
@@ -31,6 +32,15 @@ def settings_of_folder(root: Path) -> Settings:
 
 def settings_of_tree(tree: Tree) -> Settings:
     return _settings_in(TreeSource(tree))
+
+
+def settings_of_file(path: str) -> Settings:
+    """A file of the user's own, in the form of mcpscan.toml. Its paths start from its folder."""
+    try:
+        data = Path(path).read_bytes()
+    except OSError as error:
+        raise McpscanError(f"{path}: {error.strerror}") from None
+    return _from_table(parse_settings(data, path), path, FolderSource(Path(path).parent))
 
 
 def _settings_in(source: Source) -> Settings:
@@ -68,12 +78,12 @@ def _from_table(table: object, name: str, source: Source) -> Settings:
     if not isinstance(table, LinedDict):
         raise McpscanError(f"{name}: tool.mcpscan must be a table")
     values = table.with_dashed_keys()
-    for key in (key for key in values if key in _FLAGS_ONLY + _LIVE_FLAGS):
+    for key in (key for key in values if key in _FLAGS_ONLY + _LOOKUP_FLAGS + _LIVE_FLAGS):
         line = values.key_lines[key]
         raise McpscanError(f"{name}:{line}: {key} can be set only on the command line")
     if "methods" in values:
         values["methods"] = method_names(values["methods"])
-    check(values, SETTINGS, "the file" if name == OWN_FILE else "tool.mcpscan", name)
+    check(values, SETTINGS, "tool.mcpscan" if name == _PYPROJECT else "the file", name)
 
     def listed(key: str) -> tuple[str, ...]:
         written = values.get(key, ())
