@@ -1,4 +1,11 @@
-"""Opt-in, since it takes minutes: docs/explain.md has the command."""
+"""Opt-in, since it takes minutes. It starts its own server on loopback, with OLLAMA_NO_CLOUD=1.
+
+micromamba create -y -p /tmp/ollama -c conda-forge 'ollama=*=cpu*'
+hf download HuggingFaceTB/SmolLM2-135M-Instruct --local-dir /tmp/smol \\
+  --include '*.json' --include model.safetensors --include merges.txt
+MCPSCAN_TEST_OLLAMA=/tmp/ollama/bin/ollama MCPSCAN_TEST_OLLAMA_WEIGHTS=/tmp/smol \\
+  pytest tests/explain/test_real_ollama.py
+"""
 
 import json
 import os
