@@ -8,7 +8,7 @@ import pytest
 from mcpscan import McpscanError, Report
 from mcpscan.model.inventory import Inventory
 from mcpscan.model.publishing import Mark, is_record, parts_of, published_fields, unwrapped
-from mcpscan.model.seals import Name, Seal, sealed_fields, sealed_record
+from mcpscan.model.seals import Name, Seal, field_sealers, sealed_record
 from mcpscan.report.json_types import json_schema, read_record
 from mcpscan.report.loading import inventory_from_dict
 from mcpscan.report.resealing import resealed, resealed_inventory
@@ -51,14 +51,18 @@ def test_the_committed_schema_is_that_of_the_types(document):
 
 
 def test_every_published_field_states_its_seal():
-    assert all(map(sealed_fields, records_in(Report) | records_in(Inventory)))
+    records = records_in(Report) | records_in(Inventory)
+    sealed = {(record.__name__, name) for record in records for name, _ in field_sealers(record)}
+    assert sealed >= {("Evidence", "grants"), ("Weakness", "name"), ("Tool", "metadata")}
 
 
-@pytest.mark.parametrize("hint", [str, str | None, tuple[str, ...], tuple[tuple[Name, str], ...]])
+@pytest.mark.parametrize(
+    "hint", [str, str | None, tuple[str, ...], tuple[tuple[Name, str], ...], list[Name]]
+)
 def test_a_field_with_no_seal_is_refused(hint):
     record = dataclass(type("Novelty", (), {"__annotations__": {"snippet": hint}}))
     with pytest.raises(TypeError, match=r"Novelty\.snippet states no seal"):
-        sealed_fields(record)
+        field_sealers(record)
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,10 @@ import dataclasses
 from collections.abc import Callable, Mapping
 from enum import Enum, auto
 from functools import cache
-from typing import Annotated, Any, TypeVar, get_args, get_origin
+from itertools import cycle
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
-from mcpscan.model.publishing import Field, Mark, is_record, parts_of, published_fields, unwrapped
+from mcpscan.model.publishing import Mark, is_record, parts_of, published_fields, unwrapped
 
 _Record = TypeVar("_Record")
 
@@ -75,63 +76,62 @@ NodeId = Annotated[str, Seal.NODE_ID]
 Digest = Annotated[str, Seal.DIGEST]
 
 
+# Takes a value, the record that holds it and the seals' functions.
+_Sealer = Callable[[Any, Any, Seals], Any]
+
+
 def sealed_record(record: _Record, seals: Seals) -> _Record:
     """The record, and all those in it, with each published field put through its seal."""
     whole: Any = record
-    changes = {
-        field.name: _sealed_value(value, field.hint, record, seals)
-        for field in sealed_fields(whole.__class__)
-        if (value := getattr(record, field.name)) not in (None, ())
-    }
-    copy: _Record = (
-        whole._replace(**changes)
-        if isinstance(record, tuple)
-        else dataclasses.replace(whole, **changes)
-    )
-    return copy
+    changes = {}
+    for name, sealer in field_sealers(whole.__class__):
+        if (old := getattr(record, name)) not in (None, ()):
+            new = sealer(old, record, seals)
+            if new != old:
+                changes[name] = new
+    if changes:
+        is_tuple = isinstance(record, tuple)
+        record = whole._replace(**changes) if is_tuple else dataclasses.replace(whole, **changes)
+    return record
 
 
 @cache
-def sealed_fields(record: type) -> tuple[Field, ...]:
+def field_sealers(record: type) -> list[tuple[str, _Sealer]]:
     """Raises TypeError if a published field can hold text that no seal is stated for."""
-    for field in published_fields(record):
-        if _has_bare_text(field.hint):
-            raise TypeError(f"{record.__name__}.{field.name} states no seal: see model/seals.py")
-    return tuple(field for field in published_fields(record) if Mark.DERIVED not in field.marks)
+    sealers = [
+        (field, _sealer(field.hint, f"{record.__name__}.{field.name}"))
+        for field in published_fields(record)
+    ]
+    return [(f.name, sealer) for f, sealer in sealers if sealer and Mark.DERIVED not in f.marks]
 
 
-def _has_bare_text(hint: Any) -> bool:
+def _sealer(hint: Any, field: str) -> _Sealer | None:
+    """None where the type can hold no text."""
     inner, notes = unwrapped(hint)
-    if any(isinstance(note, Seal | JointSeal) for note in notes):
-        return False
-    return inner in (str, Any, object, tuple, list, dict) or any(
-        map(_has_bare_text, parts_of(inner))
-    )
-
-
-def _sealed_value(value: Any, hint: Any, record: object, seals: Seals) -> Any:
-    if isinstance(value, int | float):
-        return value
-    inner, notes = unwrapped(hint)
-    for note in notes:
-        if isinstance(note, JointSeal):
-            return seals[note](value, record)
-        if isinstance(note, Seal):
-            return seals[note](value)
-    parts = parts_of(inner)
+    seal = next((note for note in notes if isinstance(note, Seal | JointSeal)), None)
+    if isinstance(seal, Seal):
+        return lambda value, _, seals: seals[seal](value)
+    if seal:
+        return lambda value, record, seals: seals[seal](value, record)
+    if inner in (bool, int, float) or get_origin(inner) is Literal:
+        return None
+    if is_record(inner):
+        return lambda value, _, seals: sealed_record(value, seals)
+    parts = [_sealer(part, field) for part in parts_of(inner)]
     if get_origin(inner) is tuple:
+        return _tuple_sealer(parts, [note for note in notes if isinstance(note, Tidy)])
+    if type(None) in get_args(inner) and len(parts) == 1:
+        return parts[0]
+    raise TypeError(f"{field} states no seal: see model/seals.py")
+
+
+def _tuple_sealer(parts: list[_Sealer | None], tidies: list[Tidy]) -> _Sealer:
+    def seal(value: tuple[Any, ...], record: object, seals: Seals) -> tuple[Any, ...]:
         # A pair has a type for each position, and a list has one for all.
-        hints = parts if len(parts) > 1 else parts * len(value)
-        items = (_sealed_value(*each, record, seals) for each in zip(value, hints, strict=True))
+        items = (s(item, record, seals) if s else item for item, s in zip(value, cycle(parts)))
         value = tuple(item for item in items if item is not None)
-    elif type(None) in get_args(inner):
-        (present,) = parts
-        value = _sealed_value(value, present, record, seals)
-    elif isinstance(value, list | dict | set | frozenset):
-        raise TypeError("a published list is a tuple, and a map needs a seal of its own")
-    elif is_record(type(value)):
-        value = sealed_record(value, seals)
-    for note in notes:
-        if isinstance(note, Tidy):
-            value = note.tidied(value)
-    return value
+        for tidy in tidies:
+            value = tidy.tidied(value)
+        return value
+
+    return seal

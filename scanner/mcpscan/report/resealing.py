@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from mcpscan.identity.naming import package_url
@@ -101,7 +102,9 @@ class _ReportSealer:
         self.seals: Seals = {
             **SEALS,
             **self.for_models.seals,
-            Seal.PROSE: self._prose,
+            # A report repeats these many times.
+            Seal.NAME: cache(seal_name),
+            Seal.PROSE: cache(self._prose),
             Seal.NODE_ID: lambda old: self._ids.get(old) or self._prose(old),
             Seal.DIGEST: lambda text: text if _DIGEST.fullmatch(text) else self._prose(text),
             Seal.VERSION_OR_RANGE: lambda text: seal_version(text) or self._prose(text),
