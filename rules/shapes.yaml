@@ -6,7 +6,7 @@ fields:
   name: [name, servername, serverlabel, id, serverid, slug, label, displayname, title]
   transport_from:
     [transport, transporttype, transportmode, connectiontype, protocol, servertype, mcptype,
-     mcptransport, type, kind, mode]
+     mcptransport, type, tooltype, kind, mode]
   command: [command, cmd, executable, commandline, fullcommand, mcpcommand, servercommand]
   args: [args, arguments, commandargs, cmdargs, argv, mcpargs, serverargs]
   cwd: [cwd, workingdirectory, workingdir, workdir]
@@ -15,7 +15,7 @@ fields:
      remoteurl, endpointurl, url, serveruri, uri, sseendpoint, endpoint, baseurl, address,
      defaulturl]
   env_names: [env, envs, environment, environmentvariables, envvars]
-  header_names: [headers, httpheaders, customheaders, additionalheaders, requestheaders]
+  header_names: [headers, header, httpheaders, customheaders, additionalheaders, requestheaders]
   secrets:
     [authorizationtoken, authorization, accesstoken, authtoken, bearertoken, apikey, token,
      clientsecret]
@@ -23,7 +23,7 @@ fields:
   disabled: [disabled, isdisabled]
   allowed_tools:
     [allowedtools, includetools, includedtools, enabledtools, toolnames, toolfilter, toolallowlist,
-     allowtools, availabletools, tools]
+     allowtools, allowlist, availabletools, include, tools]
   auto_approve: [autoapprove, alwaysallow, trust]
   approval: [requireapproval, requiretoolapproval]
 
@@ -31,12 +31,14 @@ fields:
 wrappers:
   [server, config, configuration, transport, connection, params, parameters, serverparams,
    connectionparams, serverconfig, mcpconfig, transportconfig, transportoptions, options, remote,
-   spec, settings, launch, args]
+   spec, settings, launch, args, endpoint]
 
 # In a name, a package or a URL, this says MCP.
 says_mcp: '(?i)mcp(?!u)|model[-_ .]?context[-_ .]?protocol'
 # A name that says MCP and has one of these words is for servers to connect to.
-lists_servers: '(?i)servers|clients|connect(?:ions|ors)|presets|catalog|upstreams|remotes|mcps'
+lists_servers: '(?i)servers|clients|connect(?:ions|ors)|presets|catalog|upstreams|mcps'
+# A list with such a name holds patterns for servers that are defined elsewhere.
+lists_matchers: '(?i)allow|deny|denied|block|exclude|permission'
 # Transports that little else has. `http` and the like count only under a name that says MCP.
 distinctive_transports:
   [stdio, sse, streamablehttp, streamable, httpstreamable, httpstream, mcp, mcpserver, mcpstdio,
@@ -50,11 +52,11 @@ other_types:
 serving_keys:
   # containers and process managers
   [image, build, ports, containername, volumemounts, dependson, healthcheck, restart, autorestart,
-   replicas, replicacount, script, instances,
+   replicas, replicacount, script, instances, volumes, networks, extends, expose,
    # an editor's tasks and a build tool's targets
    request, problemmatcher, executor, cmds,
    # a server's own settings
-   listen, listenaddr, listenaddress, bind, bindaddress, publicurl, mountpath, statelesshttp,
+   listen, addr, listenaddr, listenaddress, bind, bindaddress, publicurl, mountpath, statelesshttp,
    # registries' and bundles' manifests
    registrytype, registryname, entrypoint, commandfunction,
    # a test's or a probe's request
@@ -63,7 +65,16 @@ serving_keys:
 serving_containers:
   [containers, initcontainers, scripts, tasks, hooks, lsp, lspservers, languageservers, packages,
    repository, dependencies, devdependencies, livenessprobe, readinessprobe, startupprobe,
-   healthcheck, ingress]
+   healthcheck, ingress, remotes, openapi, examples, example, links, authentication, oauth, oauth2,
+   oidc]
+# What a server or a client relies on. Its place under `mcp` does not make it a server.
+other_services:
+  [auth, authorization, issuer, jwks, registry, marketplace, database, db, redis,
+   postgres, cache, storage, telemetry, otel, tracing, metrics, health, docs, documentation, homepage,
+   icon, logo, source, author, llm, model, embedding, api, backend, webhook, callback, cors]
+# A string under such a key is shown to people or to a model, whatever it holds.
+prose_keys: >-
+  (?:descriptions?|placeholder|examples?|samples?|help|hint|tips?|tooltip|text|messages?|prompts?|instructions?|code|snippet|readme|outputs?|results?|response|body|notes?|usage|label|title)$
 # A URL on one of these hosts is a page about a server.
 page_hosts:
   [github.com, gitlab.com, raw.githubusercontent.com, npmjs.com, pypi.org, hub.docker.com,

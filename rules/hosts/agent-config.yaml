@@ -1,6 +1,8 @@
 # An agent's own config, of no particular framework.
 name: Agent config
 kind: generic
+variables: [upper-colon-default]
+entry: {row: .}
 dialects:
   - id: agent-config
     files: [agent-config.yaml, agent-config.yml, agent-config.json, .agent.json, agent.toml, mcp-config.json]

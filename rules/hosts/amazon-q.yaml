@@ -1,6 +1,11 @@
 name: Amazon Q
 kind: host
 instructions: [".amazonq/rules/**/*.md"]
+built_in_tools:
+  execute_bash: [shell]
+  fs_read: [file_read]
+  fs_write: [file_write]
+  use_aws: [cloud]
 dialects:
   - id: amazon-q
     files: [.amazonq/mcp.json, .amazonq/default.json]
@@ -18,3 +23,4 @@ dialects:
           - {at: tools.*, pattern: &tool '^@(?P<name>[^/]++)(?:/(?P<tool>.+))?$', effect: use}
           - {at: tools.*, pattern: *tool, effect: allow_tool}
           - {at: allowedTools.*, pattern: *tool, effect: approve}
+          - {at: tools.*, effect: built_in}

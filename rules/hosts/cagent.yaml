@@ -9,6 +9,11 @@ entry:
   allowed_tools: [tools]
   empty_tools_mean_all: true
   rewrite: {connector: {pattern: "^docker:", to: ""}}
+built_in_tools:
+  shell: [shell]
+  script: [shell]
+  filesystem: [file_read, file_write]
+  fetch: [network]
 dialects:
   - id: cagent
     sniff: ["*.yaml", "*.yml"]
@@ -22,3 +27,4 @@ dialects:
         mentions:
           - {at: "toolsets.*[type=mcp].ref", pattern: '^(?!docker:)(?P<name>.+)$', effect: use}
           - {at: [sub_agents.*, handoffs.*], effect: delegate}
+          - {at: "toolsets.*[type=shell|script|filesystem|fetch].type", effect: built_in}

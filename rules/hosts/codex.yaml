@@ -10,6 +10,7 @@ entry:
   approval: [default_tools_approval_mode]
   env_references: [env_vars, bearer_token_env_var]
   header_references: [env_http_headers]
+  ignored_switches: [disabled]
 dialects:
   - id: codex
     files: [.codex/config.toml]
@@ -27,3 +28,16 @@ dialects:
         pattern: &tool '^(?P<name>[^/]++)/(?P<tool>.+)$'
         effect: approve
       - {at: "mcp_servers.*.tools.*[approval_mode=prompt]", from_keys: true, pattern: *tool, effect: ask}
+
+  - id: codex-plugin
+    files: [.codex-plugin/plugin.json]
+    servers: [mcpServers.*]
+    mentions:
+      - {at: [mcpServers, mcpServers.*], effect: include}
+    includes_as: codex-plugin-servers
+
+  - id: codex-plugin-servers
+    servers:
+      - mcpServers.*
+      - mcp_servers.*
+      - {at: "[!mcpServers][!mcp_servers].*", loose: true}

@@ -4,6 +4,15 @@ shared_instructions: [.github/copilot-instructions.md, ".github/instructions/**/
 variables: [dollar]
 entry:
   allowed_tools: [tools]
+built_in_tools:
+  execute: [shell]
+  shell: [shell]
+  bash: [shell]
+  runCommands: [shell]
+  read: [file_read]
+  edit: [file_write]
+  web: [network]
+  fetch: [network]
 dialects:
   - id: copilot-agent
     files: [.github/agents/*.md]
@@ -15,3 +24,4 @@ dialects:
           - at: [tools, tools.*]
             pattern: '(?<![\w.-])(?P<name>[\w.-]++)/(?P<tool>[\w*.-]++)'
             effect: allow_tool
+          - {at: [tools, tools.*], pattern: '(?<![\w./-])(?P<name>\w++|\*)', effect: built_in}

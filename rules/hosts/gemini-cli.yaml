@@ -7,6 +7,16 @@ variables: [dollar, percent]
 entry:
   secrets: [oauth.clientSecret]
   allowed_tools: [includeTools, include_tools]
+  ignored_switches: [enabled, disabled]
+built_in_tools:
+  run_shell_command: [shell]
+  ShellTool: [shell]
+  read_file: [file_read]
+  read_many_files: [file_read]
+  write_file: [file_write]
+  replace: [file_write]
+  web_fetch: [network]
+  google_web_search: [network]
 dialects:
   - id: gemini-cli
     files: [.gemini/settings.json]
@@ -17,12 +27,19 @@ dialects:
       windows: ["C:/ProgramData/gemini-cli/settings.json"]
     permission_mode: [general.defaultApprovalMode]
     model: [model.name, model]
-    servers: &servers
-      - {at: "mcpServers.*[httpUrl]", entry: {url: httpUrl, transport: streamable_http}}
+    # A URL comes before a command, whatever the type.
+    servers:
+      - &http {at: "mcpServers.*[httpUrl=?*]", entry: {url: httpUrl, transport: streamable_http}}
+      - &url {at: "mcpServers.*[url=?*]", entry: {command: []}}
       - mcpServers.*
+      - {at: "mcp[serverCommand]", entry: {command: serverCommand, fixed: {name: mcp}}}
     mentions:
       - {at: mcp.excluded.*, effect: disable}
-      - {at: mcp.allowed.*, effect: enable_only}
+      - {at: mcp.allowed.*, effect: [enable_only, approve]}
+      - {at: "mcp.autoAllowInHeadless[=true]", every: true, effect: approve}
+      - {at: tools.allowed.*, pattern: '^(?P<name>[\w*-]{1,128}?)__(?P<tool>[\w*.-]++)$', effect: approve}
+      - {at: tools.allowed.*, pattern: '^mcp_(?P<name>[^_]++)(?:_(?P<tool>.+))?$', effect: approve}
+      - {at: [tools.allowed.*, tools.core.*, coreTools.*], pattern: &own '^(?P<name>\w++)', effect: built_in}
 
   - id: gemini-cli-enablement
     user: [~/.gemini/mcp-server-enablement.json]
@@ -33,7 +50,7 @@ dialects:
   - id: gemini-cli-extension
     files: [gemini-extension.json]
     user: [~/.gemini/extensions/*/gemini-extension.json]
-    servers: *servers
+    servers: [*http, *url, mcpServers.*]
 
   - id: gemini-cli-agent
     files: [.gemini/agents/*.md]
@@ -44,5 +61,9 @@ dialects:
         run_by_host: true
         servers:
           - {at: "mcp_servers.*[http_url]", entry: {url: http_url, transport: streamable_http}}
+          - {at: "mcp_servers.*[url=?*]", entry: {command: []}}
           - mcp_servers.*
+          - *url
           - mcpServers.*
+        mentions:
+          - {at: tools.*, pattern: *own, effect: built_in}

@@ -1,6 +1,8 @@
 # What no host or framework claims.
 name: Server map
 kind: generic
+variables: [upper-colon-default]
+entry: {row: .}
 dialects:
   - id: embedded
     sniff: ["*.yaml", "*.yml"]
@@ -26,6 +28,11 @@ dialects:
     rank: 3
     loose: true
     unless: *descriptions
+    # These hold no server, and are often too large to parse only to find that out.
+    skip_text: &large-descriptions
+      - '(?ms)(?!.*?^kind: (?!CustomResourceDefinition)).*?^kind: CustomResourceDefinition'
+      - '(?ms)(?!.+?^---).*?^(?:openapi|swagger|asyncapi):'
+      - '(?ms)\s*+\{\n([ \t]++)(?:.*?^\1)??"(?:(?:openapi|swagger|asyncapi)":|\$schema": *+"[^"]*json-schema.org)'
     servers:
       - "**.tools.*[type=mcp]"
       - {at: "**.toolsets.*[type=mcp]", entry: {transport_from: [transport, config.transport]}}
@@ -34,6 +41,7 @@ dialects:
     sniff: ["*.json", "*.jsonc", "*.code-workspace", "*.yaml", "*.yml", "*.toml"]
     rank: 4
     loose: true
+    skip_text: *large-descriptions
     unless: *descriptions
     servers:
       - "**.mcpServers.*"
@@ -50,3 +58,33 @@ dialects:
       # Nothing here says MCP but the entry's own words.
       - {at: "servers.*[command]", says_mcp: true}
       - {at: "servers.*[type=http|sse]", says_mcp: true}
+
+  # The last resort: rules/shapes.yaml says what an entry looks like.
+  - id: shape
+    sniff:
+      ["*.json", "*.jsonc", "*.json5", "*.yaml", "*.yml", "*.toml", "*.properties", SKILL.md, AGENT.md,
+       "*.agent.md", "agents/**/*.md"]
+    skip:
+      ["*-lock.json", "*-lock.yaml", npm-shrinkwrap.json, "locales/**/*.json", "i18n/**/*.json",
+       "*.schema.json"]
+    skip_text: *large-descriptions
+    rank: 5
+    by_shape: true
+    unless:
+      - openapi
+      - swagger
+      - asyncapi
+      - "[$schema=*json-schema.org*]"
+      - "[kind=CustomResourceDefinition]"
+      # A bundle's or a registry's manifest
+      - "[$schema=*modelcontextprotocol*]"
+      - manifest_version
+      - dxt_version
+      - startCommand
+    agents:
+      - at: "agent[name]"
+      - at: agents.*
+      - {at: "[kind=*Agent][spec]", name: metadata.name}
+      - {at: "**[agent_name][tools]", name: agent_name}
+      - at: "[name][instructions]"
+      - at: "[name][system_prompt]"

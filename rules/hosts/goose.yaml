@@ -8,6 +8,9 @@ entry:
   allowed_tools: [available_tools]
   empty_tools_mean_all: true
   env_references: [env_keys]
+built_in_tools:
+  developer: [shell, file_read, file_write]
+  computercontroller: [shell, network]
 dialects:
   - id: goose
     user:
@@ -19,10 +22,13 @@ dialects:
     # The other types are Goose's own code.
     servers: &servers
       - "extensions.*[type=stdio|sse|streamable_http]"
+    mentions: &own
+      - {at: ["extensions.*[type=builtin][enabled=true].name", "extensions.*[type=builtin][!enabled].name"], effect: built_in}
 
   - id: goose-recipe
     sniff: ["*.yaml", "*.yml"]
     servers: *servers
+    mentions: *own
 
   - id: goose-plugin
     files: [.agents/plugins/*/.mcp.json]

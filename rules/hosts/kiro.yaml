@@ -4,6 +4,15 @@ home_folder: ~/.kiro
 instructions: [".kiro/steering/**/*"]
 shared_instructions: [AGENTS.md]
 user_instructions: ["~/.kiro/steering/**/*"]
+built_in_tools:
+  execute_bash: [shell]
+  shell: [shell]
+  fs_read: [file_read]
+  read: [file_read]
+  fs_write: [file_write]
+  write: [file_write]
+  use_aws: [cloud]
+  aws: [cloud]
 dialects:
   - id: kiro
     files: [.kiro/settings/mcp.json]
@@ -21,3 +30,4 @@ dialects:
           - {at: tools.*, pattern: &tool '^@(?P<name>[^/]++)(?:/(?P<tool>.+))?$', effect: use}
           - {at: tools.*, pattern: *tool, effect: allow_tool}
           - {at: allowedTools.*, pattern: *tool, effect: approve}
+          - {at: tools.*, effect: built_in}

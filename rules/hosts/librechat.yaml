@@ -5,4 +5,5 @@ entry:
 dialects:
   - id: librechat
     files: [librechat.yaml, librechat.yml, librechat.example.yaml]
+    held_in: [configYamlContent]
     servers: [mcpServers.*]

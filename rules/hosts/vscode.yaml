@@ -14,12 +14,18 @@ dialects:
     general: true
     files: [.vscode/settings.json]
     user: ["{CODE}/settings.json"]
-    permission_mode: ['"chat.tools.global.autoApprove"', '"chat.tools.autoApprove"']
+    permission_mode:
+      - '"chat.tools.global.autoApprove"'
+      - '"chat.tools.autoApprove"'
+      - '"chat.permissions.default"[=autoApprove|autopilot]'
     servers: [mcp.servers.*, '"mcp.servers".*']
 
   - id: vscode-workspace
     general: true
     sniff: ["*.code-workspace"]
+    permission_mode:
+      - 'settings."chat.tools.global.autoApprove"'
+      - 'settings."chat.permissions.default"[=autoApprove|autopilot]'
     servers: [settings.mcp.servers.*, 'settings."mcp.servers".*']
 
   - id: vscode-devcontainer

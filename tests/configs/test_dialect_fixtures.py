@@ -34,6 +34,10 @@ def summary(extraction):
             evidence.enabled is False and "disabled",
             evidence.approval,
             evidence.allowed_tools is not None and "tools=" + ",".join(evidence.allowed_tools),
+            evidence.inferred and "inferred",
+            sighting.agent
+            and sighting.agent.capabilities
+            and "can=" + ",".join(sighting.agent.capabilities),
             sighting.tools and "calls=" + ",".join(sighting.tools),
             is_overlaid and "env=" + ",".join(evidence.env_var_names),
         ]

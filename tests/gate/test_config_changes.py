@@ -85,7 +85,7 @@ def test_a_changed_edge_gates_only_when_it_grants_more(
         entry = {"command": "uvx", "args": ["mcp-server-time"], **extra}
         if "tools" in entry:
             entry["includeTools"] = entry.pop("tools")
-        return {".gemini/settings.json": servers(time=entry)}
+        return {".kiro/settings/mcp.json": servers(time=entry)}
 
     outcome = pull_request(config(before), config(after))
     (change,) = outcome.report["changes"]["changed"]

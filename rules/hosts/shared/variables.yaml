@@ -11,12 +11,18 @@ styles:
     folder: true
   expression: {pattern: '\$\{\{ *+(?:(?P<name>[\w.-]++) *+|.{0,200}?)\}\}', reason: expression}
   template: {pattern: '\{\{ *+\.?(?P<name>[\w.-]++) *+\}\}', reason: template variable}
+  expression-braces: {pattern: '(?s)\{\{.{0,2000}?\}\}', reason: expression}
+  command-output: {pattern: '\$\([^()]*+\)', reason: the output of a command}
   input: {pattern: '\$\{input:(?P<name>[^{}]++)\}', reason: input, inputs: inputs}
   env-colon:
     pattern: '\$\{(?:env[:.]|localEnv:|containerEnv:)(?P<name>\w++)(?::-?(?P<default>[^{}]*+))?\}'
     reason: environment variable
   colon-default:
     pattern: '\$\{(?P<name>\w++):(?![-?])(?P<default>[^{}]*+)\}'
+    reason: environment variable
+  # In other files the word before the colon says where a value comes from, as in `${file:a.txt}`.
+  upper-colon-default:
+    pattern: '\$\{(?!(?:ENV|FILE|SECRET):)(?P<name>[A-Z][A-Z0-9_]*+):(?![-?=+])(?P<default>[^{}]*+)\}'
     reason: environment variable
   braces:
     pattern: '\$\{(?P<name>[\w.]++)(?::?[-=](?P<default>[^{}]*+)|:[^{}]*+)?\}'

@@ -14,7 +14,10 @@ from mcpscan.scanning.settings.choices import read_named_files
 
 
 def main(argv: list[str]) -> int:
-    parser = Parser("mcpscan rules", description="Shows or checks the rules for source code.")
+    parser = Parser(
+        "mcpscan rules",
+        description="Lists the rules for code, or checks rules and config dialects.",
+    )
     parser.add_argument("action", choices=("list", "check"))
     parser.add_argument(
         "paths", nargs="*", default=[], metavar="PATH", help="your own rule files or folders"
@@ -28,7 +31,8 @@ def main(argv: list[str]) -> int:
         return DONE
     names = [name for language in LANGUAGES for name in builtin_files(language)]
     files = own or [(name, (data_folder("rules") / name).read_bytes()) for name in names]
-    found, mistakes, idle = read_rules(files, builtin_ids() if own else set())
+    rules, mistakes, idle, dialects = read_rules(files, builtin_ids() if own else set())
+    found = [*rules, *dialects]
     mistakes += [f"{name}:{line}: {text}" for name, line, text in idle]
     for mistake in mistakes[:-1]:
         say(mistake)

@@ -6,11 +6,14 @@ from typing import Any
 
 from mcpscan.extract.entry import describe, is_url, select_plain
 from mcpscan.identity.launch import Launch
-from mcpscan.model.text import fill_holes, has_hole
+from mcpscan.model.text import fill_holes
 from mcpscan.rulebook.fields import transport_spelt
 from mcpscan.rulebook.shapes import folded, shapes
 
 _PROGRAM = re.compile(r"[a-z0-9_.~/\\-]|[A-Z]:[\\/]|\S+\.exe\b")
+# A hole, or a config's variable that is yet to become one.
+_VARIABLE = re.compile(r"\ufdd0|\$[{(A-Z]|\{\{")
+_ENDPOINT = re.compile(r"/(?:mcp|sse)/?(?:\?|$)")
 _URL_PARTS = re.compile(r"\s*\w+://(?:www\.)?(?P<host>[^/?#]*)(?P<path>[^?#]*)")
 
 
@@ -20,7 +23,7 @@ def says_mcp(text: str) -> bool:
 
 def may_be_entry(keys: Iterable[str]) -> bool:
     """A quick test that every row passes which `read_row` can read."""
-    return any(_is_address_key(key) or _is_wrapper_key(key) for key in map(folded, keys))
+    return any(_is_address_key(key) or is_wrapper_key(key) for key in map(folded, keys))
 
 
 def shaped_entry(row: Mapping[str, Any], names: Sequence[str] = ()) -> Launch | None:
@@ -29,24 +32,63 @@ def shaped_entry(row: Mapping[str, Any], names: Sequence[str] = ()) -> Launch | 
     `names` are those of the row's type and of what holds it: variables, fields and keys. They are
     one sign. The others are an MCP transport, and a package or URL that says MCP.
     """
-    values = _row_values(row)
-    launch = _launch(values)
-    if launch is None or is_serving(row):
-        return None
-    mcp_names = [name for name in names if says_mcp(name)]
+    values = row_values(row)
+    launch = launch_from(values)
+    names = [*names, *mcp_address_keys(row)]
+    return launch if launch and has_two_signs(row, values, launch, names) else None
+
+
+def has_two_signs(
+    row: Mapping[str, Any],
+    values: Mapping[str, Any],
+    launch: Launch,
+    names: Sequence[str],
+    *,
+    is_near_mcp: bool = False,
+) -> bool:
+    """`is_near_mcp` is a weaker sign than a name: a folder or a distant key says MCP."""
+    if is_serving(row):
+        return False
+    # Such a name says both that these are servers to connect to, and that they speak MCP.
+    if any(map(lists_servers, names)):
+        return True
+    if is_listening(row):
+        return False
     stated = folded(values.get("transport_from", ""))
-    has_transport = stated in shapes().distinctive_transports
-    if not mcp_names:
-        return launch if has_transport and _address_says_mcp(launch) else None
-    if has_transport or transport_spelt(stated) or _address_says_mcp(launch):
-        return launch
-    # The name says both that these are servers to connect to, and that they speak MCP.
-    return launch if any(map(shapes().lists_servers.search, mcp_names)) else None
+    is_distinctive = stated in shapes().distinctive_transports
+    # A command with its arguments apart is how the stdio transport is written.
+    is_transport = transport_spelt(stated) is not None or isinstance(values.get("args"), list)
+    is_named = _address_says_mcp(launch)
+    if any(map(says_mcp, [*names, stated, values.get("kind", "")])):
+        return is_distinctive or is_transport or is_named
+    if is_distinctive:
+        return is_named or is_near_mcp
+    # A list of connectors or presets, of which this one is at an MCP endpoint or in an MCP package.
+    is_listed = any(map(shapes().lists_servers.search, names))
+    if is_listed and (is_near_mcp or _ENDPOINT.search(launch.url or "") or launch.args):
+        return is_named
+    return is_near_mcp and is_transport and is_named
+
+
+def mcp_address_keys(row: Mapping[str, Any]) -> list[str]:
+    """In a row of a table, a key such as `mcpUrl` is a name that says MCP."""
+    return [key for key in row if _is_address_key(folded(key)) and says_mcp(key)]
 
 
 def read_row(row: Mapping[str, Any]) -> Launch | None:
     """For a row that is known to be an entry, however its keys are spelt."""
-    return _launch(_row_values(row))
+    return launch_from(row_values(row))
+
+
+def lists_servers(name: str) -> bool:
+    if not says_mcp(name) or shapes().lists_matchers.search(name):
+        return False
+    return shapes().lists_servers.search(name) is not None
+
+
+def is_listening(row: Mapping[str, Any]) -> bool:
+    """A URL beside a port is the address of the server that these settings are for."""
+    return "port" in map(folded, row)
 
 
 def is_serving(row: Mapping[str, Any]) -> bool:
@@ -59,14 +101,15 @@ def looks_like_program(command: str) -> bool:
     return _PROGRAM.match(fill_holes(command, "x")) is not None
 
 
-def _launch(values: Mapping[str, Any]) -> Launch | None:
+def launch_from(values: Mapping[str, Any]) -> Launch | None:
     launch = describe(values, shapes().fields)
     if launch and launch.command and not launch.args and not looks_like_program(launch.command):
         return None
     return launch
 
 
-def _row_values(row: Mapping[str, Any]) -> dict[str, Any]:
+def row_values(row: Mapping[str, Any]) -> dict[str, Any]:
+    """The row's values by field, as `describe` takes them."""
     flat = _unwrapped(row)
     kinds = [folded(flat[key]) for key in shapes().transport_keys if isinstance(flat.get(key), str)]
     transports = [k for k in kinds if transport_spelt(k) or k in shapes().distinctive_transports]
@@ -75,6 +118,7 @@ def _row_values(row: Mapping[str, Any]) -> dict[str, Any]:
     usable = {key: value for key, value in flat.items() if _is_usable(key, value)}
     values = select_plain(usable, shapes().fields)
     values["transport_from"] = next(filter(transport_spelt, transports), "".join(transports[:1]))
+    values["kind"] = " ".join(kinds)
     tools = values.get("allowed_tools")
     if not tools or not isinstance(tools, list) or not all(isinstance(t, str) for t in tools):
         values.pop("allowed_tools", None)
@@ -84,17 +128,21 @@ def _row_values(row: Mapping[str, Any]) -> dict[str, Any]:
 def _unwrapped(row: Mapping[str, Any]) -> dict[str, Any]:
     """The row with folded keys. If one map in it holds the command or URL, its keys move up."""
     flat = {folded(key): value for key, value in row.items()}
+    for key in shapes().url_keys & flat.keys():
+        # Kubernetes resources write `address: {value: …}`, as `valueFrom` may stand in its place.
+        if isinstance(flat[key], Mapping) and "value" in flat[key]:
+            flat[key] = flat[key]["value"]
     inner = {
         key: _unwrapped(value)
         for key, value in flat.items()
-        if isinstance(value, Mapping) and _is_wrapper_key(key) and not is_serving(value)
+        if isinstance(value, Mapping) and is_wrapper_key(key) and not is_serving(value)
     }
     holders = [key for key, value in inner.items() if _has_address(value)]
     if len(holders) != 1 or any(flat.get(key) for key in shapes().command_keys):
         return flat
     # A URL beside the wrapper is the server's home page.
     outer = {key: value for key, value in flat.items() if not _is_address_key(key)}
-    del outer[holders[0]]
+    outer.pop(holders[0], None)
     transport = {"transport": holders[0]} if transport_spelt(holders[0]) else {}
     return outer | transport | inner[holders[0]]
 
@@ -107,18 +155,22 @@ def _is_address_key(key: str) -> bool:
     return key in shapes().command_keys or key in shapes().url_keys
 
 
-def _is_wrapper_key(key: str) -> bool:
+def is_wrapper_key(key: str) -> bool:
     return key in shapes().wrappers or transport_spelt(key) is not None
 
 
 def _is_usable(key: str, value: object) -> bool:
     """A URL's key may hold a mere path, a label or the address of a web page."""
+    if key in shapes().command_keys:
+        return isinstance(value, str | list) and len(value) > 0
     if key not in shapes().url_keys:
         return value is not None and value != ""
     if not isinstance(value, str):
         return False
     parts = _URL_PARTS.match(value) if is_url(value) else None
-    return parts["host"].lower() not in shapes().page_hosts if parts else has_hole(value[:1])
+    return (
+        parts["host"].lower() not in shapes().page_hosts if parts else bool(_VARIABLE.match(value))
+    )
 
 
 def _address_says_mcp(launch: Launch) -> bool:

@@ -105,8 +105,12 @@ def _tool_facts(tool: Tool) -> Facts:
         "aitool.scope": tool.scope,
         "aitool.host": tool.host,
         "aitool.path": tool.config_path,
-        "aitool.disabled": tool.enabled is False,
+        "aitool.disabled": _is_off(tool),
     }
+
+
+def _is_off(tool: Tool) -> bool:
+    return tool.enabled is False and not (tool.server and tool.server.evidence.switch_ignored)
 
 
 def _agent_facts(agent: Tool | None) -> Facts:
@@ -131,7 +135,7 @@ def _reaches(tools: Sequence[tuple[Tool, Subject]], agents: _Agents) -> Iterator
     """In a project, a host has that project's servers and the user's."""
     usable: dict[tuple[str, str | None], list[tuple[Tool, Server]]] = defaultdict(list)
     for tool, subject in tools:
-        is_off = tool.enabled is False or "discovery.ignored_by_host" in tool.metadata
+        is_off = _is_off(tool) or "discovery.ignored_by_host" in tool.metadata
         if (
             subject.server
             and tool.server

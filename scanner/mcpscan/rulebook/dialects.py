@@ -18,12 +18,27 @@ Effect = Literal[
     "deny",
     "allow_tool",
     "use",
+    "use_file",
+    "built_in",
     "delegate",
     "delegate_to_file",
     "include",
 ]
 # `user_ignored` is for files in which people write servers, and that the host does not read.
 Level = Literal["user_ignored", "user", "system"]
+# The selectors that only config files have. Those of rulebook/fields.py serve code too.
+ConfigField = Literal[
+    "env_references",
+    "header_references",
+    "called_tools",
+    "row",
+    "words",
+    "host",
+    "port",
+    "url_path",
+    "aliases",
+]
+Reach = Literal["file", "folder", "tree"]
 
 
 class Host(NamedTuple):
@@ -40,6 +55,8 @@ class Host(NamedTuple):
     # Environment variables that replace a folder at the start of the user-level paths.
     moved_by: Mapping[str, str]
     api_key_variables: tuple[str, ...]
+    # The capabilities of each tool that it has without any server.
+    built_in_tools: Mapping[str, list[str]]
 
 
 class ServerRule:
@@ -54,6 +71,12 @@ class ServerRule:
         self.named_connector: bool = data.get("named_connector", False)
         self.gateway: bool = data.get("gateway", False)
         self.ignored_by_host: bool = data.get("ignored_by_host", False)
+        self.always: bool = data.get("always", False)
+        self.only_if_used: bool = data.get("only_if_used", False)
+        self.fixed: Mapping[str, Any] = self._entry.get("fixed", {})
+        self.default_url_path: str = self._entry.get("default_url_path", "")
+        self.comma_lists: tuple[str, ...] = tuple(self._entry.get("comma_lists", ()))
+        self.ignored_switches: tuple[str, ...] = tuple(self._entry.get("ignored_switches", ()))
         self.empty_tools_mean_all: bool = self._entry.get("empty_tools_mean_all", False)
         self.rewrites: Mapping[str, Mapping[str, str]] = self._entry.get("rewrite", {})
 
@@ -64,9 +87,7 @@ class ServerRule:
         secrets = (*entry_fields("standard").selectors["secrets"], *fields.selectors["secrets"])
         return replace(fields, selectors={**fields.selectors, "secrets": secrets})
 
-    def selectors(
-        self, field: Literal["env_references", "header_references", "called_tools"]
-    ) -> tuple[Selector, ...]:
+    def selectors(self, field: ConfigField) -> tuple[Selector, ...]:
         return selectors_of(self._entry.get(field, []))
 
 
@@ -78,6 +99,22 @@ class MentionRule(NamedTuple):
     pattern: str | None
     within: str | None
     from_keys: bool
+    # From each place that `routes` lead to: the way to the name, and the ways to its tools.
+    name: Route
+    tools: tuple[Route, ...]
+    # The place is a switch that holds for every server.
+    every: bool
+    # Whether it is a fault if nothing has that name.
+    expected: bool
+
+
+class Wires(NamedTuple):
+    """The edges of a flow, each from a tool's node to an agent's."""
+
+    route: Route
+    # None where the first `*` of the route stands for the source.
+    source: Route | None
+    target: Route
 
 
 class AgentRule(NamedTuple):
@@ -88,6 +125,10 @@ class AgentRule(NamedTuple):
     named_by_file: bool
     named_by_folder: bool
     run_by_host: bool
+    name: tuple[Route, ...]
+    # What the wires call it, if not by its name.
+    id: tuple[Route, ...]
+    wires: Wires | None
 
 
 class Dialect:
@@ -115,6 +156,14 @@ class Dialect:
         self.governs_folder: bool = data.get("governs_folder", False)
         self.embedded = routes_of(data.get("embedded", []))
         self.includes_as: str = data.get("includes_as", self.id)
+        self.skip: tuple[str, ...] = tuple(data.get("skip", ()))
+        self.skip_text: tuple[str, ...] = tuple(data.get("skip_text", ()))
+        self.held_in: tuple[str, ...] = tuple(data.get("held_in", ()))
+        self.by_shape: bool = data.get("by_shape", False)
+        self.profiles: bool = data.get("profiles", False)
+        self.names_reach: Reach = data.get("names_reach", "folder")
+        self.ignore = routes_of(data.get("ignore", []))
+        self.tool_rules = routes_of(data.get("tool_rules", []))
         self._entry, self._loose = host_data.get("entry", {}), data.get("loose", False)
         self.servers = self._server_rules(data)
         self.mentions = _mention_rules(data)
@@ -132,6 +181,9 @@ class Dialect:
             data.get("named_by_file", False),
             data.get("named_by_folder", False),
             data.get("run_by_host", False),
+            routes_of(data.get("name", "name")),
+            routes_of(data.get("id", [])),
+            _wires(data["wires"]) if "wires" in data else None,
         )
 
 
@@ -146,17 +198,28 @@ def host_from(host_id: str, data: Mapping[str, Any]) -> Host:
         data.get("home_folder"),
         data.get("moved_by", {}),
         tuple(data.get("api_key_variables", ())),
+        data.get("built_in_tools", {}),
     )
+
+
+def _wires(data: Mapping[str, str]) -> Wires:
+    source = route_of(data["source"]) if "source" in data else None
+    return Wires(route_of(data["at"]), source, route_of(data["target"]))
 
 
 def _mention_rules(data: Mapping[str, Any]) -> tuple[MentionRule, ...]:
     return tuple(
         MentionRule(
             routes_of(rule["at"]),
-            rule["effect"],
+            effect,
             rule.get("pattern"),
             rule.get("within"),
             rule.get("from_keys", False),
+            route_of(rule.get("name", ".")),
+            routes_of(rule.get("tools", [])),
+            rule.get("every", False),
+            rule.get("expected", "pattern" not in rule),
         )
         for rule in data.get("mentions", ())
+        for effect in (rule["effect"] if isinstance(rule["effect"], list) else [rule["effect"]])
     )

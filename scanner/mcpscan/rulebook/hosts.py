@@ -1,7 +1,10 @@
 """Loads rules/hosts/, and tells which dialect a path belongs to."""
 
 import os
+import posixpath
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
+from pathlib import PurePosixPath
 from typing import Any, Literal
 
 from mcpscan.rulebook.data import data_folder, load_builtin
@@ -11,16 +14,66 @@ from mcpscan.rulebook.globs import folder_before
 System = Literal["linux", "macos", "windows"]
 
 
+class DialectIndex:
+    """The dialects of some hosts, and the ones that a file or a variable may be written in."""
+
+    def __init__(self, loaded: Iterable[Dialect]) -> None:
+        # In the order in which they are tried on a file.
+        self.by_id = {d.id: d for d in sorted(loaded, key=lambda dialect: dialect.rank)}
+        self._known = _by_last_part(_known_globs(self.by_id.values()))
+        self._sniffers: dict[str, list[tuple[Dialect, list[str]]]] = {}
+
+    def known(self, path: str) -> tuple[Dialect, str] | None:
+        """The dialect that the path alone gives away, and the folder that the file serves."""
+        name = path.rpartition("/")[2]
+        globs = self._known.get(name) or self._known.get("*." + name.rpartition(".")[2], [])
+        for glob, dialect in globs:
+            folder = folder_before(glob, path)
+            if folder is not None:
+                return dialect, folder
+        return None
+
+    def sniffed(self, path: str) -> Iterator[tuple[Dialect, str]]:
+        """Each dialect that the file may be in, and the folder that it would serve."""
+        for dialect, globs in self._sniffers_of(posixpath.splitext(path)[1].lower()):
+            folders = (folder_before(glob, path) for glob in globs)
+            folder = next((folder for folder in folders if folder is not None), None)
+            if folder is not None and all(folder_before(g, path) is None for g in dialect.skip):
+                yield dialect, folder
+
+    def held_in(self, name: str) -> Dialect | None:
+        """The dialect of the text that a variable or key of this name holds."""
+        return next((d for d in self.by_id.values() if name in d.held_in), None)
+
+    def _sniffers_of(self, suffix: str) -> list[tuple[Dialect, list[str]]]:
+        if suffix not in self._sniffers:
+            pairs = [(d, [g for g in d.sniff if g.endswith(suffix)]) for d in self.by_id.values()]
+            self._sniffers[suffix] = [(dialect, globs) for dialect, globs in pairs if globs]
+        return self._sniffers[suffix]
+
+
+def dialects_from(host_id: str, data: Mapping[str, Any]) -> list[Dialect]:
+    host = host_from(host_id, data)
+    return [Dialect(dialect, host, data) for dialect in data["dialects"]]
+
+
+def host_file_names() -> list[str]:
+    """Relative to rules/."""
+    names = os.listdir(data_folder("rules") / "hosts")
+    return sorted(f"hosts/{name}" for name in names if name.endswith(".yaml"))
+
+
 @cache
+def builtin_index() -> DialectIndex:
+    return DialectIndex(
+        dialect
+        for name in host_file_names()
+        for dialect in dialects_from(PurePosixPath(name).stem, load_builtin(name))
+    )
+
+
 def dialects() -> dict[str, Dialect]:
-    """By id, in the order in which they are tried on a file."""
-    loaded = []
-    for name in sorted(os.listdir(data_folder("rules") / "hosts")):
-        if name.endswith(".yaml"):
-            data = load_builtin(f"hosts/{name}")
-            host = host_from(name.removesuffix(".yaml"), data)
-            loaded += [Dialect(dialect, host, data) for dialect in data["dialects"]]
-    return {dialect.id: dialect for dialect in sorted(loaded, key=lambda dialect: dialect.rank)}
+    return builtin_index().by_id
 
 
 @cache
@@ -45,36 +98,28 @@ def machine_paths(dialect: Dialect, level: Level, system: System) -> list[str]:
 
 
 def known_dialect(path: str) -> tuple[Dialect, str] | None:
-    """The dialect that the path alone gives away, and the folder that the file serves."""
-    name = path.rpartition("/")[2]
-    index = _globs_by_name()
-    for glob, dialect in index.get(name) or index.get("*." + name.rpartition(".")[2], []):
-        folder = folder_before(glob, path)
-        if folder is not None:
-            return dialect, folder
-    return None
+    return builtin_index().known(path)
 
 
 def is_known_config(path: str) -> bool:
     return known_dialect(path) is not None
 
 
-def _known_globs() -> list[tuple[str, Dialect]]:
+def _known_globs(loaded: Collection[Dialect]) -> list[tuple[str, Dialect]]:
     """The longest first. A home folder's files count too, as people commit their dotfiles."""
     globs = {
         path[2:]: dialect
-        for dialect in dialects().values()
+        for dialect in loaded
         for path in machine_paths(dialect, "user", "linux")
         if path.startswith("~/") and "*" not in path
     }
-    globs |= {glob: dialect for dialect in dialects().values() for glob in dialect.files}
+    globs |= {glob: dialect for dialect in loaded for glob in dialect.files}
     return sorted(globs.items(), key=lambda pair: -len(pair[0]))
 
 
-@cache
-def _globs_by_name() -> dict[str, list[tuple[str, Dialect]]]:
-    """By their last part, a file's name or `*.suffix`, so that a path tries few of them."""
-    globs = [(glob.rpartition("/")[2], glob, dialect) for glob, dialect in _known_globs()]
+def _by_last_part(known: list[tuple[str, Dialect]]) -> dict[str, list[tuple[str, Dialect]]]:
+    """By a file's name or `*.suffix`, so that a path tries few globs."""
+    globs = [(glob.rpartition("/")[2], glob, dialect) for glob, dialect in known]
     return {
         name: [
             (glob, dialect)

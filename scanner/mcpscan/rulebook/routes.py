@@ -5,10 +5,11 @@ from functools import cache
 from typing import NamedTuple
 
 _STEP = re.compile(r'(?:"(?P<quoted>[^"]+)"|(?P<key>[^]["."]*))(?P<tests>(?:\[[^]]+\])*)(?:\.|$)')
+_WILDCARD = re.compile(r"[*?]")
 
 
 class Condition(NamedTuple):
-    """`[key]`, `[!key]`, `[key=a|b*]`, or `[=a]` for the value itself."""
+    """`[key]`, `[!key]`, `[key=a|b*]`, or `[=a]` for the value itself. A key may be dotted."""
 
     key: str
     globs: tuple[str, ...]
@@ -57,9 +58,10 @@ def clues_of(route: Route) -> list[Clue]:
             clues.append(Clue((step.key,), is_key=True))
         for key, globs, absent in step.conditions:
             if key and not absent:
-                clues.append(Clue((key,), True, tuple(glob.partition("*")[0] for glob in globs)))
+                starts = tuple(_WILDCARD.split(glob)[0] for glob in globs)
+                clues.append(Clue((key.rpartition(".")[2],), True, starts))
             if globs:
-                words = tuple(max(glob.split("*"), key=len) for glob in globs)
+                words = tuple(max(_WILDCARD.split(glob), key=len) for glob in globs)
                 clues.append(Clue(words, is_key=False))
     return clues
 

@@ -12,17 +12,21 @@ _PUNCTUATION = re.compile("[^a-z0-9]")
 
 class Shapes(NamedTuple):
     fields: Fields
+    field_keys: frozenset[str]
     command_keys: frozenset[str]
     url_keys: frozenset[str]
     transport_keys: tuple[str, ...]
     wrappers: frozenset[str]
     says_mcp: re.Pattern[str]
     lists_servers: re.Pattern[str]
+    lists_matchers: re.Pattern[str]
     distinctive_transports: frozenset[str]
     other_types: frozenset[str]
     serving_keys: frozenset[str]
     serving_containers: frozenset[str]
     page_hosts: frozenset[str]
+    other_services: frozenset[str]
+    prose_keys: re.Pattern[str]
 
 
 @cache
@@ -30,17 +34,21 @@ def shapes() -> Shapes:
     data = load_builtin("shapes.yaml")
     return Shapes(
         fields_from(data["fields"]),
+        frozenset(key for keys in data["fields"].values() for key in keys),
         frozenset(data["fields"]["command"]),
         frozenset(data["fields"]["url"]),
         tuple(data["fields"]["transport_from"]),
         frozenset(data["wrappers"]),
         re.compile(data["says_mcp"]),
         re.compile(data["lists_servers"]),
+        re.compile(data["lists_matchers"]),
         frozenset(data["distinctive_transports"]),
         frozenset(data["other_types"]),
         frozenset(data["serving_keys"]),
         frozenset(data["serving_containers"]),
         frozenset(data["page_hosts"]),
+        frozenset(data["other_services"]),
+        re.compile(data["prose_keys"]),
     )
 
 

@@ -50,7 +50,7 @@ def extractions_of(
     methods = settings.chosen_methods
     fork = jobs > 1 and "code_scan" in methods and len(tree.paths) > _FEW_FILES and can_fork(tree)
     with (
-        started(lambda: _configs(tree, methods), fork=fork) as configs,
+        started(lambda: _configs(tree, settings), fork=fork) as configs,
         started(
             lambda: extract_manifests(tree), fork=fork and "dependencies" in methods
         ) as manifests,
@@ -70,9 +70,9 @@ def extractions_of(
             yield "dependencies", manifests()
 
 
-def _configs(tree: Tree, methods: tuple[Method, ...]) -> Extraction:
-    configs = extract_configs(tree)
-    if "config_files" in methods:
+def _configs(tree: Tree, settings: Settings) -> Extraction:
+    configs = extract_configs(tree, settings.rule_files)
+    if "config_files" in settings.chosen_methods:
         add_scripts(tree, configs)
         check_instructions(tree, configs)
     return configs

@@ -5,6 +5,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from mcpscan.documents import parse_documents
+from mcpscan.extract.configs.user_dialects import builtin_dialect_ids, host_problems, is_host_file
 from mcpscan.model.diagnostics import Diagnostic, Unreadable
 from mcpscan.model.errors import McpscanError
 from mcpscan.rulebook.code_rules import LANGUAGES, builtin_rules
@@ -18,10 +19,11 @@ class ReadRules(NamedTuple):
     mistakes: list[str]
     # A scan goes on with these, since the first release accepted them.
     idle: list[tuple[str, int, str]]
+    dialects: list[Any]
 
 
 def read_rules(files: Iterable[tuple[str, bytes]], taken_ids: set[str]) -> ReadRules:
-    read = ReadRules([], [], [])
+    read = ReadRules([], [], [], [])
     for name, data in files:
         try:
             documents: list[Any] = parse_documents(name, data, "yaml") or [None]
@@ -29,16 +31,20 @@ def read_rules(files: Iterable[tuple[str, bytes]], taken_ids: set[str]) -> ReadR
             read.mistakes.append(f"{name}:{error.line or 1}: {error.message}")
             continue
         for document in documents:
-            found = list(problems(document, taken_ids))
+            is_host = is_host_file(document)
+            found = list((host_problems if is_host else problems)(document, taken_ids))
             read.mistakes.extend(f"{name}:{line}: {text}" for line, text in found)
-            if not found:
+            if is_host and not found:
+                read.dialects.extend(document["dialects"])
+            elif not found:
                 read.rules.extend(document)
                 read.idle.extend((name, line, text) for line, text in idle_rules(document))
     return read
 
 
 def builtin_ids() -> set[str]:
-    return {rule.id for language in LANGUAGES for rule in builtin_rules(language)}
+    ids = {rule.id for language in LANGUAGES for rule in builtin_rules(language)}
+    return ids | builtin_dialect_ids()
 
 
 def checked_rules(files: Iterable[tuple[str, bytes]]) -> list[Any]:

@@ -1,5 +1,6 @@
 """Evidence from config files: the dialects of rules/hosts/, applied to a tree."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from mcpscan.documents import syntax_of
@@ -10,14 +11,19 @@ from mcpscan.tree.base import Tree
 __all__ = ["extract_configs", "extract_embedded"]
 
 
-def extract_configs(tree: Tree) -> Extraction:
-    extraction = Extraction()
-    paths = [path for path in tree.paths if syntax_of(path)]
+def extract_configs(tree: Tree, rule_files: Sequence[tuple[str, bytes]] = ()) -> Extraction:
+    """Raises McpscanError for a mistake in a dialect of `rule_files`."""
+    extraction, index = Extraction(), None
     # Each import waits until it is needed: most of a small scan's time is start-up.
+    if rule_files:
+        from mcpscan.extract.configs.user_dialects import index_with
+
+        index = index_with(rule_files)
+    paths = [path for path in tree.paths if syntax_of(path) or (index and index.known(path))]
     if paths:
         from mcpscan.extract.configs.files import read_files
 
-        if configs := read_files(tree, paths, extraction):
+        if configs := read_files(tree, paths, extraction, index):
             from mcpscan.extract.configs.linking import link
 
             link(tree, configs, extraction)

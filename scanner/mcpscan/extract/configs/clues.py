@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 
+from mcpscan.extract.shapes import says_mcp
 from mcpscan.rulebook.dialects import Dialect, ServerRule
 from mcpscan.rulebook.hosts import dialects
 from mcpscan.rulebook.routes import Clue, Route, clues_of
@@ -13,26 +14,99 @@ _Need = tuple[Clue, ...]
 _STEM = re.compile("mcp|servers", re.IGNORECASE)
 _SAYS_MCP = Clue(("mcp", "MCP", "Mcp", "modelcontextprotocol"), is_key=False)
 _QUOTE = r"""(?:\\?["'])?"""
+# Each of these starts with a literal, which makes its search quick.
+_AFTER_KEY = rb"""(?:(?:\\*+["'])?\s*+[:=]|[\[\]]|(?<=\.)["'])"""
+_MCP_KEYS = [
+    re.compile(word + rb"[\w .-]{0,60}+" + _AFTER_KEY) for word in (b"mcp", b"Mcp", b"MCP")
+]
+# The rest are for text in lower case.
+_TRANSPORT_WORD = rb"(?:stdio|sse|streamable|http.?stream|mcp)"
+_TRANSPORT_VALUE = re.compile(
+    rb"(?:type|transport|kind|mode|protocol)"
+    + _AFTER_KEY
+    + rb"""\s*+(?:\\*+["'])?"""
+    + _TRANSPORT_WORD
+)
+_OTHER_SIGNS = [
+    re.compile(word + _AFTER_KEY)
+    for word in (b"stdio", rb"sse(?<![a-z]sse)", rb"streamable.?(?:http)?")
+]
+_LISTS = (b"servers", b"clients", b"connect", b"presets", b"catalog", b"upstreams")
+_MCP_ADDRESSES = [re.compile(word) for word in (rb"mcp\b", rb"mcp_", rb"/sse\b", b"modelcontext")]
+_ADDRESS_KEYS = [
+    re.compile(word + _AFTER_KEY)
+    for word in (
+        b"url",
+        b"uri",
+        b"endpoint",
+        b"address",
+        b"command(?:.?line)?",
+        b"cmd",
+        b"executable",
+    )
+]
+_LIST_OF_SERVERS = re.compile(
+    rb"""(?m)mcp[_.-]?(?:servers|clients)["']?\s*+(?:[=.\]]|: *+(?:[\[{]|$))"""
+)
 _BEFORE_KEY = frozenset(b"\"' \t\r\n{[,.\xbf")
 
 
 class Clues:
     """Each word is searched for once, however many dialects ask."""
 
-    def __init__(self, data: bytes, *, is_toml: bool = False) -> None:
-        self._data = data
-        # TOML also has `[key]` and `[key.name]`.
-        self._key_ends = r":=.\]" if is_toml else ":"
+    def __init__(self, data: bytes, *, has_dotted_keys: bool = False, name: str = "") -> None:
+        """`name` is that of the file or variable that holds the data."""
+        self._data, self._name = data, name
+        # TOML and properties also have `key.name`, `[key]` and `key[0]`.
+        self._key_ends = r":=.\[\]" if has_dotted_keys else ":"
         self._words: dict[str, bool] = {}
         self._keys: dict[Clue, bool] = {}
 
     def may_match(self, dialect: Dialect) -> bool:
-        return self._meets(_server_needs(dialect) + _mention_needs(dialect)) and self._fits(dialect)
+        if dialect.by_shape:
+            is_met = self._may_have_shape
+        else:
+            is_met = self._meets(_server_needs(dialect) + _mention_needs(dialect))
+        return is_met and self._fits(dialect)
 
     def suggest_servers(self, dialect: Dialect) -> bool:
-        return self._meets(_server_needs(dialect)) and self._fits(dialect)
+        if dialect.by_shape:
+            is_met = self._may_have_shape and (self._lists_servers or self._has_typed_address)
+        else:
+            is_met = self._meets(_server_needs(dialect))
+        return is_met and self._fits(dialect)
+
+    @cached_property
+    def _may_have_shape(self) -> bool:
+        """An entry has an address, and a sign of MCP besides."""
+        lower, is_named = self._lower, says_mcp(self._name)
+        if not (is_named or b"mcp" in lower or b"/sse" in lower or b"modelcontext" in lower):
+            return False
+        if self._lists_servers:
+            return True
+        if not _any_in(_ADDRESS_KEYS, lower):
+            return False
+        if is_named or _any_in(_MCP_KEYS, self._data):
+            return True
+        if not _any_in(_MCP_ADDRESSES, lower):
+            return False
+        return _any_in([*_OTHER_SIGNS, *_list_keys(), _TRANSPORT_VALUE], lower)
+
+    @cached_property
+    def _lists_servers(self) -> bool:
+        return _LIST_OF_SERVERS.search(self._lower) is not None
+
+    @cached_property
+    def _has_typed_address(self) -> bool:
+        return _any_in([_TRANSPORT_VALUE], self._lower) and _any_in(_ADDRESS_KEYS, self._lower)
+
+    @cached_property
+    def _lower(self) -> bytes:
+        return self._data.lower()
 
     def _fits(self, dialect: Dialect) -> bool:
+        if any(re.match(pattern.encode(), self._data) for pattern in dialect.skip_text):
+            return False
         return not dialect.when or self._meets(_needs(dialect.when))
 
     def _meets(self, needs: Iterable[_Need]) -> bool:
@@ -57,6 +131,15 @@ class Clues:
         return not clue.is_key or self._keys[clue]
 
 
+def _any_in(patterns: Iterable[re.Pattern[bytes]], data: bytes) -> bool:
+    return any(pattern.search(data) for pattern in patterns)
+
+
+@cache
+def _list_keys() -> list[re.Pattern[bytes]]:
+    return [re.compile(word + rb"\w{0,40}+" + _AFTER_KEY) for word in _LISTS]
+
+
 @cache
 def _stem(word: str) -> str:
     match = _STEM.search(word)
@@ -79,17 +162,19 @@ def _server_needs(dialect: Dialect) -> tuple[_Need, ...]:
     needs = [
         _ordered(clues_of(start + rule.route) + ([_SAYS_MCP] if rule.says_mcp else []))
         for start, rule in placed
-        if clues_of(rule.route)
+        if clues_of(rule.route) or (rule.always and clues_of(start))
     ]
     for route in dialect.embedded:
-        inner = _server_needs(dialects()[dialect.includes_as])
+        # What a user's dialect embeds is told by its route alone.
+        included = dialects().get(dialect.includes_as)
+        inner = _server_needs(included) if included else ((),)
         needs += [_ordered([*need, *clues_of(route)]) for need in inner]
     return tuple(dict.fromkeys(needs))
 
 
 @cache
 def _mention_needs(dialect: Dialect) -> tuple[_Need, ...]:
-    routes = [route for rule in dialect.mentions for route in rule.routes]
+    routes = [*dialect.ignore, *(route for rule in dialect.mentions for route in rule.routes)]
     for agent in dialect.agents:
         routes += [agent.route + route for rule in agent.mentions for route in rule.routes]
     return _needs(tuple(routes))

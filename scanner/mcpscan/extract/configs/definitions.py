@@ -9,6 +9,8 @@ from mcpscan.extract.configs.found import Config, Entry, Mention
 from mcpscan.extract.configs.mentions import Settings
 from mcpscan.tree.layout import folders_above
 
+Defined = tuple[Config, Entry]
+
 
 def apply_folder_settings(configs: Sequence[Config]) -> None:
     """Some hosts keep their switches in one file and their servers in another."""
@@ -55,23 +57,40 @@ def apply_overlays(configs: Sequence[Config]) -> None:
 
 
 class Definitions:
-    """Finds a server by name: in the same file, else in the nearest folder of the same host."""
+    """Finds servers by name: in the same file, else as far away as the dialect's names reach."""
 
     def __init__(self, configs: Sequence[Config]) -> None:
-        self._in_file: dict[tuple[str, str | None], tuple[Config, Entry]] = {}
-        self._in_folder: dict[tuple[str, str, str | None], tuple[Config, Entry]] = {}
+        self._in_file: dict[tuple[str, str | None], list[Defined]] = defaultdict(list)
+        self._in_folder: dict[tuple[str, str, str | None], list[Defined]] = defaultdict(list)
+        self._below: dict[tuple[str, str, str | None], list[Defined]] = defaultdict(list)
+        self._by_path: dict[str, list[Defined]] = defaultdict(list)
         for config in configs:
             for entry in config.entries:
-                self._in_file.setdefault((config.source.path, entry.launch.name), (config, entry))
-                if config.host.kind != "generic" and not entry.ignored_by_host:
-                    key = (*_scope(config), entry.launch.name)
-                    self._in_folder.setdefault(key, (config, entry))
+                self._by_path[config.source.path].append((config, entry))
+                for name in dict.fromkeys([entry.launch.name, *entry.aliases]):
+                    self._add(name, config, entry)
 
-    def find(self, name: str, user: Config) -> tuple[Config, Entry] | None:
+    def _add(self, name: str | None, config: Config, entry: Entry) -> None:
+        self._in_file[config.source.path, name].append((config, entry))
+        if config.dialect.names_reach == "tree":
+            for folder in folders_above(config.source.path):
+                self._below[config.host.id, folder, name].append((config, entry))
+        elif config.host.kind != "generic" and not entry.ignored_by_host:
+            # Of a host's files in one folder, the first that defines a name counts.
+            self._in_folder.setdefault((*_scope(config), name), [(config, entry)])
+
+    def find(self, name: str, user: Config) -> list[Defined]:
         found = self._in_file.get((user.source.path, name))
-        for folder in (user.source.folder, *folders_above(user.source.folder)):
-            found = found or self._in_folder.get((user.host.id, folder, name))
-        return found
+        if user.dialect.names_reach == "tree":
+            for folder in folders_above(user.source.path):
+                found = found or self._below.get((user.host.id, folder, name))
+        elif user.dialect.names_reach == "folder":
+            for folder in (user.source.folder, *folders_above(user.source.folder)):
+                found = found or self._in_folder.get((user.host.id, folder, name))
+        return found or []
+
+    def in_file(self, path: str) -> list[Defined]:
+        return self._by_path.get(path, [])
 
 
 def _scope(config: Config) -> tuple[str, str]:

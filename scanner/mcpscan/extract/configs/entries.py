@@ -2,18 +2,22 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from mcpscan.extract.configs.holes import parse_with_holes
 from mcpscan.extract.configs.variables import Variables
-from mcpscan.extract.entry import describe, is_url, select_plain
-from mcpscan.extract.shapes import looks_like_program
+from mcpscan.extract.entry import describe, is_url, select_plain, settings_of
+from mcpscan.extract.shapes import looks_like_program, row_values
 from mcpscan.identity.launch import Launch
 from mcpscan.identity.sighting import each_server
+from mcpscan.model.diagnostics import Unreadable
 from mcpscan.model.text import has_hole, hole
-from mcpscan.rulebook.dialects import ServerRule
+from mcpscan.rulebook.dialects import ConfigField, ServerRule
 from mcpscan.rulebook.fields import Selector, transport_spelt
 
+_OFF = {"enabled": False, "disabled": True}
 # The hosts' own YAML parsers may take these for booleans, though ours does not.
 _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -26,8 +30,8 @@ def read_entry(
     launch = describe(values, rule.fields)
     if launch is None and rule.named_connector and key:
         launch = describe({**values, "connector": key}, rule.fields)
-    if launch is None and rule.gateway:
-        launch = Launch()
+    if launch is None and (rule.gateway or rule.always):
+        launch = replace(settings_of(values), unknown="a server that is set up outside this file")
     if launch is None or (rule.loose and not _is_plausible(launch, values, key, rule)):
         return []
     launch.name = key or launch.name
@@ -60,17 +64,101 @@ def allowed_resources(entry: Mapping[str, Any]) -> tuple[str, ...] | None:
     )
 
 
-def _values(entry: Mapping[str, Any], rule: ServerRule, variables: Variables) -> dict[str, Any]:
-    values: dict[str, Any] = variables.expand(select_plain(entry, rule.fields))
-    for field, rewrite in rule.rewrites.items():
-        if isinstance(values.get(field), str):
-            values[field] = re.sub(rewrite["pattern"], rewrite["to"], values[field])
+def aliases(entry: Mapping[str, Any], rule: ServerRule) -> tuple[str, ...]:
+    names = _selected(entry, rule.selectors("aliases"))
+    return tuple(name for name in names if isinstance(name, str))
+
+
+def names_two_servers(entry: Mapping[str, Any], rule: ServerRule) -> bool:
+    """Whether it has both a command and a URL, and no type to choose between them."""
+    values = select_plain(entry, rule.fields)
+    is_typed = rule.fields.transport or transport_spelt(values.get("transport_from", ""))
+    return "command" in entry and "command" in values and is_url(values.get("url")) and not is_typed
+
+
+def is_switch_ignored(entry: Mapping[str, Any], rule: ServerRule) -> bool:
+    """Whether each switch that turns the entry off is one that its host does not read."""
+    if not rule.ignored_switches:
+        return False
+    values = with_switches(select_plain(entry, rule.fields))
+    off = {name for name, value in _OFF.items() if values.get(name) is value}
+    return bool(off) and off.issubset(rule.ignored_switches)
+
+
+def with_switches(values: dict[str, Any]) -> dict[str, Any]:
+    """Reads the switches that are written as words."""
     for field in ("enabled", "disabled", "auto_approve"):
         if isinstance(values.get(field), str):
             values[field] = _SWITCH_WORDS.get(values[field].lower())
+    return values
+
+
+def _values(entry: Mapping[str, Any], rule: ServerRule, variables: Variables) -> dict[str, Any]:
+    written = select_plain(entry, rule.fields)
+    for row in map(_parsed, _values_at(entry, rule.selectors("row"))):
+        if isinstance(row, Mapping):
+            written = _completed(written, row_values(row))
+    if words := [word for word in _selected(entry, rule.selectors("words")) if word is not None]:
+        written["command"], written["args"] = words, []
+    values = with_switches({**variables.expand(written), **rule.fixed})
+    if url := _joined_url(values.get("url"), entry, rule, variables):
+        values["url"] = url
+    for field, rewrite in rule.rewrites.items():
+        if isinstance(values.get(field), str):
+            values[field] = re.sub(rewrite["pattern"], rewrite["to"], values[field])
+    for field in rule.comma_lists:
+        if isinstance(values.get(field), str):
+            values[field] = [item.strip() for item in values[field].split(",")]
+    if isinstance(tools := _parsed(values.get("allowed_tools")), list):
+        values["allowed_tools"] = tools
     if rule.empty_tools_mean_all and values.get("allowed_tools") == []:
         del values["allowed_tools"]
     return values
+
+
+def _completed(written: dict[str, Any], by_shape: dict[str, Any]) -> dict[str, Any]:
+    """What a dialect's selectors found, and from other spellings what they did not."""
+    values = by_shape | written
+    values["secrets"] = written.get("secrets") or by_shape.get("secrets", {})
+    if not transport_spelt(values.get("transport_from", "")):
+        values["transport_from"] = by_shape.get("transport_from", "")
+    if "url" in by_shape and not is_url(written.get("url")):
+        values["url"] = by_shape["url"]
+    return values
+
+
+def _parsed(value: object) -> object:
+    """A form may keep a map or a list as text. YAML reads JSON, and forgives what people type."""
+    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+        for syntax in ("json", "yaml"):
+            with suppress(Unreadable):
+                return next(iter(parse_with_holes(value, syntax)), None)
+    return value
+
+
+def _joined_url(
+    url: str | None, entry: Mapping[str, Any], rule: ServerRule, variables: Variables
+) -> str | None:
+    """For dialects that keep the host, port or path of a URL apart."""
+
+    def part(field: ConfigField) -> str:
+        found = [v for v in _values_at(entry, rule.selectors(field)) if isinstance(v, str | int)]
+        return variables.expand(str(found[0])) if found else ""
+
+    host, port, path = part("host"), part("port"), part("url_path")
+    if url is None and (is_url(host) or has_hole(host[:1])) and not port:
+        return host
+    if url is None and host:
+        url = f"http://{host}:{port}" if port else f"http://{host}"
+    path = path or rule.default_url_path
+    if url is None or not path:
+        return url
+    if is_url(path):
+        return path
+    base, mark, query = url.partition("?")
+    base, path = base.rstrip("/"), "/" + path.lstrip("/")
+    # People put the whole path in the base, too.
+    return url if base.endswith(path.rstrip("/")) else base + path + mark + query
 
 
 def _is_plausible(
@@ -88,11 +176,17 @@ def _is_plausible(
     return looks_like_program(command)
 
 
-def _selected(entry: Mapping[str, Any], selectors: tuple[Selector, ...]) -> Iterator[Any]:
+def _values_at(entry: Mapping[str, Any], selectors: tuple[Selector, ...]) -> Iterator[Any]:
     for selector in selectors:
         value: Any = entry
         for key in selector:
             value = value.get(key) if isinstance(value, Mapping) else None
+        yield value
+
+
+def _selected(entry: Mapping[str, Any], selectors: tuple[Selector, ...]) -> Iterator[Any]:
+    """Each item of a list counts as a value."""
+    for value in _values_at(entry, selectors):
         yield from value if isinstance(value, list) else [value]
 
 

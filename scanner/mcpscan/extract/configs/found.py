@@ -16,6 +16,9 @@ class Source(NamedTuple):
     absolute: bool = False
 
 
+Reading = tuple[Dialect, Source]
+
+
 class Entry(NamedTuple):
     launch: Launch
     place: Place
@@ -24,6 +27,12 @@ class Entry(NamedTuple):
     # The other places that shaped it, such as the setting that switched it off.
     trace: tuple[Place, ...] = ()
     allowed_resources: tuple[str, ...] | None = None
+    # What agents may call it, besides its name: a node's id, or its group.
+    aliases: tuple[str, ...] = ()
+    # It deploys a server, and is a connection only for an agent that names it.
+    only_if_used: bool = False
+    # The entry says that it is off, with a key that its host does not read.
+    switch_ignored: bool = False
 
 
 class Mention(NamedTuple):
@@ -44,6 +53,8 @@ class Declared(NamedTuple):
     mentions: list[Mention]
     permission_mode: str | None
     run_by_host: bool
+    # What the wires of a flow call it.
+    id: str | None = None
 
 
 class Config:

@@ -2,10 +2,11 @@
 
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from mcpscan.extract.configs.definitions import Definitions, apply_folder_settings, apply_overlays
-from mcpscan.extract.configs.found import Config, Declared, Entry
+from mcpscan.extract.configs.found import Config, Declared, Entry, Mention
 from mcpscan.extract.configs.mentions import Settings
 from mcpscan.identity.seal import seal_name
 from mcpscan.identity.sighting import seal_launch
@@ -13,7 +14,7 @@ from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.model.extraction import Extraction
 from mcpscan.model.records import ROOT_PROJECT, Agent, Delegation, Place
 from mcpscan.tree.base import Tree
-from mcpscan.tree.layout import is_test, join_inside
+from mcpscan.tree.layout import folders_above, is_test, join_inside
 
 _Member = tuple[Config, Declared, Agent]
 
@@ -42,7 +43,7 @@ class _Linker:
         for config in self._configs:
             host = self._hosts.get(_host_id(config))
             for entry in config.entries:
-                if host or entry.place not in self._used:
+                if not entry.only_if_used and (host or entry.place not in self._used):
                     self._add(config, entry, host)
         self._add_delegations(members)
 
@@ -68,19 +69,24 @@ class _Linker:
                 line=ruling.permission_line if ruling else 1,
                 test=is_test(first.source.path),
                 permission_mode=seal_name(mode) if mode else None,
+                capabilities=_capabilities(first, [m for c in configs for m in c.mentions]),
             )
         return hosts
 
     def _declared_agents(self) -> Iterator[_Member]:
-        repeats: Counter[str] = Counter()
+        spots: dict[str, dict[tuple[int, int], int]] = defaultdict(dict)
         for config in self._configs:
             path = config.source.path
+            repeats: Counter[str] = Counter()
             for declared in config.agents:
                 name, mode = seal_name(declared.name), declared.permission_mode
                 agent_id = f"declared:{path}#{name}"
+                # A template is read once for each of its branches, and gives the same agent.
                 repeats[agent_id] += 1
+                spot = declared.line, repeats[agent_id]
+                number = spots[agent_id].setdefault(spot, len(spots[agent_id]) + 1)
                 agent = Agent(
-                    id=agent_id if repeats[agent_id] == 1 else f"{agent_id}~{repeats[agent_id]}",
+                    id=agent_id if number == 1 else f"{agent_id}~{number}",
                     name=name,
                     kind="declared",
                     framework=None if config.host.kind == "generic" else config.host.id,
@@ -89,23 +95,27 @@ class _Linker:
                     line=declared.line,
                     test=is_test(path),
                     permission_mode=seal_name(mode) if mode else None,
+                    capabilities=_capabilities(config, declared.mentions),
                 )
                 yield config, declared, agent
 
     def _add_used(self, config: Config, declared: Declared, agent: Agent) -> None:
         settings = Settings(declared.mentions)
-        seen = {entry.launch.name for entry in declared.entries}
+        seen = {("use", entry.launch.name) for entry in declared.entries}
         for mention in declared.mentions:
-            if mention.effect != "use" or mention.name in seen:
+            if mention.effect not in ("use", "use_file") or (mention.effect, mention.name) in seen:
                 continue
-            found = self._definitions.find(mention.name, config)
-            if found:
-                seen.add(mention.name)
-                owner, entry = found
+            if mention.effect == "use":
+                found = self._definitions.find(mention.name, config)
+            else:
+                found = self._definitions.in_file(_beside(agent, mention.name))
+            for owner, entry in found:
+                seen.add((mention.effect, mention.name))
                 self._used.add(entry.place)
                 entry = entry._replace(trace=(mention.place, *entry.trace))
                 self._add(owner, settings.apply(entry), agent)
-            elif mention.expected:
+            if not found and mention.expected:
+                seen.add((mention.effect, mention.name))
                 message = "an agent names a server that no config in the tree defines"
                 self._extraction.diagnostics.append(
                     Diagnostic("unresolved-client", *mention.place, message)
@@ -135,7 +145,10 @@ class _Linker:
             agent=agent,
             tools=entry.called_tools,
         )
-        self._extraction.sightings.append(sighting)
+        evidence = replace(
+            sighting.evidence, inferred=config.dialect.by_shape, switch_ignored=entry.switch_ignored
+        )
+        self._extraction.sightings.append(replace(sighting, evidence=evidence))
 
     def _add_delegations(self, members: list[_Member]) -> None:
         """Keeps the agents that reach a server, and hosts that set a permission mode."""
@@ -154,7 +167,10 @@ class _Linker:
         )
 
     def _delegators(self, members: list[_Member]) -> dict[str, list[Agent]]:
-        by_name = {(agent.path, declared.name): agent for _, declared, agent in members}
+        by_name: dict[tuple[str, str], Agent] = {}
+        for config, declared, agent in members:
+            for scope in _name_scopes(config):
+                by_name.setdefault((scope, declared.id or declared.name), agent)
         by_file = {agent.path: agent for _, _, agent in members}
         delegators: dict[str, list[Agent]] = defaultdict(list)
         for config, declared, agent in members:
@@ -163,13 +179,32 @@ class _Linker:
             for mention in declared.mentions:
                 target = None
                 if mention.effect == "delegate":
-                    target = by_name.get((agent.path, mention.name))
+                    targets = (by_name.get((scope, mention.name)) for scope in _name_scopes(config))
+                    target = next(filter(None, targets), None)
                 elif mention.effect == "delegate_to_file":
-                    path = join_inside(posixpath.dirname(agent.path), mention.name)
-                    target = by_file.get(path or "")
-                if target and target is not agent:
+                    target = by_file.get(_beside(agent, mention.name))
+                if target and target.id != agent.id:
                     delegators[target.id].append(agent)
         return delegators
+
+
+def _name_scopes(config: Config) -> list[str]:
+    """Where an agent's name is known, the nearest first."""
+    path = config.source.path
+    folders = folders_above(path) if config.dialect.names_reach == "tree" else ()
+    return [path, *(f"{config.host.id}:{folder}/" for folder in folders)]
+
+
+def _beside(agent: Agent, relative: str) -> str:
+    return join_inside(posixpath.dirname(agent.path), relative) or ""
+
+
+def _capabilities(config: Config, mentions: Iterable[Mention]) -> tuple[str, ...]:
+    tools = [mention.name for mention in mentions if mention.effect == "built_in"]
+    known = config.host.built_in_tools
+    # `*` stands for all of the host's tools.
+    tools = list(known) if "*" in tools else tools
+    return tuple(sorted({capability for tool in tools for capability in known.get(tool, ())}))
 
 
 def _host_id(config: Config) -> str:

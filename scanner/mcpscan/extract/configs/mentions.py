@@ -1,13 +1,14 @@
 """Names that stand outside a server's entry, and what they do to it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from mcpscan.extract.configs.found import Entry, Mention
 from mcpscan.extract.configs.walking import Hit, Walker
 from mcpscan.identity.launch import Launch
 from mcpscan.model.records import Approval, Place
+from mcpscan.model.text import has_hole
 from mcpscan.rulebook.dialects import Effect, MentionRule
 
 _EVERY = "*"
@@ -19,17 +20,24 @@ _SETTINGS: frozenset[Effect] = frozenset(
 def find_mentions(walker: Walker, start: Hit, rule: MentionRule, path: str) -> Iterator[Mention]:
     for hit in walker.follow_all(start, rule.routes):
         place = Place(path, hit.line)
-        text = "/".join(hit.wild_keys) if rule.from_keys else hit.value
-        if rule.effect == "trust_all":
-            line = hit.value.key_lines[rule.routes[0][-1].conditions[-1].key]
-            yield Mention(rule.effect, _EVERY, None, Place(path, line))
-        elif isinstance(text, str) and rule.pattern is None:
-            yield Mention(rule.effect, text, None, place, expected=True)
-        elif isinstance(text, str) and rule.pattern is not None:
-            for part in re.findall(rule.within, text) if rule.within else [text]:
-                for match in re.finditer(rule.pattern, part):
-                    tool = match.groupdict().get("tool")
-                    yield Mention(rule.effect, match["name"], None if tool == "*" else tool, place)
+        if rule.every:
+            yield Mention(rule.effect, _EVERY, None, place)
+            continue
+        texts = ["/".join(hit.wild_keys)] if rule.from_keys else walker.texts(hit, [rule.name])
+        listed: Sequence[str | None] = walker.texts(hit, rule.tools)
+        for name, named_tool in (found for text in texts for found in _names(text, rule)):
+            for tool in listed or [named_tool]:
+                is_whole = tool is None or tool == _EVERY or has_hole(tool)
+                yield Mention(rule.effect, name, None if is_whole else tool, place, rule.expected)
+
+
+def _names(text: str, rule: MentionRule) -> Iterator[tuple[str, str | None]]:
+    if rule.pattern is None:
+        yield text, None
+        return
+    for part in re.findall(rule.within, text) if rule.within else [text]:
+        for match in re.finditer(rule.pattern, part):
+            yield match["name"], match.groupdict().get("tool")
 
 
 class Settings:
@@ -46,7 +54,8 @@ class Settings:
                 self._only = mention
 
     def apply(self, entry: Entry) -> Entry:
-        own = self._by_name.get(entry.launch.name or "", []) + self._by_name.get(_EVERY, [])
+        names = dict.fromkeys([entry.launch.name or "", *entry.aliases, _EVERY])
+        own = [mention for name in names for mention in self._by_name.get(name, [])]
         if self._only and not any(mention.effect == "enable_only" for mention in own):
             own.append(self._only._replace(effect="disable"))
         if not own or entry.ignored_by_host:
@@ -64,7 +73,8 @@ class Settings:
             allowed_tools=_allowed_tools(entry.launch, tools),
         )
         trace = tuple(dict.fromkeys([*entry.trace, *places.values()]))
-        return entry._replace(launch=launch, trace=trace)
+        is_ignored = entry.switch_ignored and "disable" not in tools
+        return entry._replace(launch=launch, trace=trace, switch_ignored=is_ignored)
 
 
 # In these, the tool None is the whole server.

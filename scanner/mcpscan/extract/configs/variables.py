@@ -1,14 +1,16 @@
 """Turns a config's variables into their defaults, paths or holes. It reads no environment."""
 
 import re
-from collections.abc import Callable, Mapping
-from functools import cache, partial
+from collections.abc import Mapping
+from functools import cache, cached_property, partial
 from typing import Any
 
 from mcpscan.extract.configs.budget import Budget
 from mcpscan.extract.configs.found import Source
+from mcpscan.extract.configs.walking import Hit, Walker
 from mcpscan.model.text import ROOT, WITHHELD, fill_holes, hole, names_credential
 from mcpscan.rulebook.hosts import shared_data
+from mcpscan.rulebook.routes import route_of
 
 _MAX_NESTING = 4
 _MAX_TEXT = 32_768
@@ -16,16 +18,38 @@ _MAX_INPUT_DEFAULT = 1024
 _MAY_HOLD_VARIABLE = re.compile(r"[$%{=]|os\.")
 
 
+class Declarations:
+    """What a document says about its own variables."""
+
+    def __init__(self, walker: Walker, root: Hit) -> None:
+        self._walker, self._root = walker, root
+        self._inputs: dict[str, dict[str, Any]] = {}
+
+    def inputs(self, key: str) -> Mapping[str, Any]:
+        """By id, the items of the document's lists of that name."""
+        if key not in self._inputs:
+            hits = self._walker.follow(self._root, route_of(f"**.{key}.*[id=*]"))
+            self._inputs[key] = {hit.value["id"]: hit.value for hit in hits}
+        return self._inputs[key]
+
+    @cached_property
+    def variables(self) -> Mapping[str, Any]:
+        """By name, the variables that it declares as `NAME: {default: …}`."""
+        hits = self._walker.follow(self._root, route_of("**[default]"))
+        return {
+            hit.key: hit.value for hit in hits if isinstance(hit.key, str) and hit.key.isupper()
+        }
+
+
 class Variables:
     def __init__(
         self,
         styles: tuple[str, ...],
         source: Source,
-        inputs: Callable[[str], Mapping[str, Any]],
+        declarations: Declarations,
         budget: Budget,
     ) -> None:
-        """`inputs` gives, by id, the items of the document's lists of that name."""
-        self._styles, self._inputs, self._budget = styles, inputs, budget
+        self._styles, self._declarations, self._budget = styles, declarations, budget
         self._folder = source.folder if source.absolute else f"{ROOT}/{source.folder}".rstrip("/")
 
     def expand(self, value: Any) -> Any:
@@ -57,7 +81,10 @@ class Variables:
         name, default = groups.get("name") or "", groups.get("default")
         secret = names_credential(name)
         if "inputs" in style:
-            declared = self._inputs(style["inputs"]).get(name, {})
+            declared = self._declarations.inputs(style["inputs"]).get(name, {})
+        else:
+            declared = {} if default else self._declarations.variables.get(name, {})
+        if declared:
             default, secret = declared.get("default"), secret or declared.get("password") is True
             default = str(default) if isinstance(default, str | int) else ""
             default = default if len(default) <= _MAX_INPUT_DEFAULT else ""

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from mcpscan.documents import LinedDict, LinedList
 from mcpscan.rulebook.routes import Condition, Route
 
+Slot = tuple[int, str | int | None]
+
 
 class Hit(NamedTuple):
     value: Any
@@ -18,7 +20,7 @@ class Hit(NamedTuple):
     wild_keys: tuple[str, ...] = ()
 
     @property
-    def slot(self) -> tuple[int, str | int | None]:
+    def slot(self) -> Slot:
         """Tells two places apart even if a YAML alias gave them the same value."""
         return id(self.parent), self.key
 
@@ -48,6 +50,10 @@ class Walker:
 
     def follow_all(self, start: Hit, routes: Iterable[Route]) -> list[Hit]:
         return [hit for route in routes for hit in self.follow(start, route)]
+
+    def texts(self, start: Hit, routes: Iterable[Route]) -> list[str]:
+        hits = self.follow_all(start, routes)
+        return [hit.value for hit in hits if hit.value and isinstance(hit.value, str)]
 
     def setting(self, start: Hit, routes: Iterable[Route]) -> str | None:
         return self.placed_setting(start, routes)[0]
@@ -89,10 +95,11 @@ def _holds(condition: Condition, value: object) -> bool:
     if condition.key:
         if not isinstance(value, dict):
             return False
-        if condition.key not in value:
-            return condition.absent
-        value = value[condition.key]
+        for key in [condition.key] if condition.key in value else condition.key.split("."):
+            if not isinstance(value, dict) or key not in value:
+                return condition.absent
+            value = value[key]
     if not condition.globs:
         return not condition.absent
-    text = str(value).lower() if isinstance(value, bool) else value
+    text = str(value).lower() if isinstance(value, int | float) else value
     return isinstance(text, str) and any(fnmatchcase(text, glob) for glob in condition.globs)

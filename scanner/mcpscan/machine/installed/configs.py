@@ -91,9 +91,10 @@ def _sealed(machine: Machine, file: HostFile, entry: Entry) -> tuple[str, Server
         place=entry.place,
         project=ROOT_PROJECT,
     )
+    evidence = replace(sighting.evidence, switch_ignored=entry.switch_ignored)
     resources = seal_resources(entry.allowed_resources)
     name = sighting.name or describe_server(sighting.identity, None).name
-    return name, ServerDetails(sighting.identity, sighting.evidence, resources)
+    return name, ServerDetails(sighting.identity, evidence, resources)
 
 
 def _shows_host(file: HostFile) -> bool:

@@ -1,0 +1,8 @@
+name: Skill
+kind: generic
+entry: {row: .}
+dialects:
+  - id: skill
+    sniff: [SKILL.md, skill.md]
+    loose: true
+    servers: [mcpServers.*, mcp_servers.*, mcp-servers.*, mcp.*, metadata.mcpServers.*]
