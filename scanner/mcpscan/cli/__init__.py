@@ -9,6 +9,7 @@ from mcpscan.cli.guard import guarded
 # A command's module is imported only when it is run.
 COMMANDS = {
     "scan": "map a repository's agents to their MCP servers (the default)",
+    "approve": "accept a repository as it is, or some of its findings",
     "discover": "list and audit the AI tools and MCP servers on this machine",
     "explain": "have a model explain findings: the risk, and what to change",
     "config": "keep your own settings for explanations",

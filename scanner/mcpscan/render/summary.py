@@ -14,10 +14,7 @@ from mcpscan.render.text import View, count
 from mcpscan.report.package_uses import package_uses
 from mcpscan.report.report import Report
 
-HOW_TO_APPROVE = (
-    "To approve a server, list it under [allow] in mcpscan.toml. To accept another finding, add a"
-    " [[suppress]] entry there, with a reason."
-)
+HOW_TO_APPROVE = "To accept these findings, run mcpscan approve; for one, add --finding ID."
 APPROVALS_COME_FROM_BASE = (
     "Approvals are read from the base, so merge that in a change of its own first."
 )

@@ -75,7 +75,7 @@ def diff(
     return Diff(base, before, after, changes, pairing, marks, reached, definitions, files)
 
 
-def every_change(report: Report) -> Diff:
+def every_change(report: Report, paths: Sequence[str]) -> Diff:
     """As if all had changed in every way, which gives the ids that any base could give."""
     from_nothing = diff(Report(), report)
     links = links_of(report)
@@ -84,7 +84,7 @@ def every_change(report: Report) -> Diff:
         links=links,
         marks={link: list(every_mark(link)) for link in links},
         newly_reached={(agent, link) for agent in in_reach for link in in_reach[agent]},
-        unjudged=every_unjudged(report),
+        unjudged=every_unjudged(report, paths),
     )
 
 

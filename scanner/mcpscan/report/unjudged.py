@@ -16,6 +16,7 @@ from mcpscan.tree.layout import is_test
 from mcpscan.tree.listing import DANGLING_LINK, OUTWARD_LINK
 
 UNRESOLVED, NOT_FOLLOWED = "unresolved-client", "not-followed"
+_SCRIPT_SUFFIXES = {".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"}
 _FEEDS_A_CUT = "it gained an address or a command, and leads into code that was not followed"
 
 
@@ -41,9 +42,10 @@ def unjudged(base: Report, report: Report, history: History) -> Unjudged:
     return Unjudged(unread, unresolved, tuple(sorted(path for path in paths if not is_test(path))))
 
 
-def every_unjudged(report: Report) -> Unjudged:
-    """All that any base could leave unjudged. Only a base tells which files feed a cut."""
-    unread = _first_of_each(report, UNREAD_CODES)
+def every_unjudged(report: Report, paths: Sequence[str]) -> Unjudged:
+    """All of the tree's files that any base could leave unjudged."""
+    unread, suffixes = _first_of_each(report, UNREAD_CODES), _suffixes(_cut_files(report))
+    unread += [Diagnostic(NOT_FOLLOWED, p, 1, _FEEDS_A_CUT) for p in paths if p.endswith(suffixes)]
     return Unjudged(unread, _first_of_each(report, {UNRESOLVED}), ())
 
 
@@ -90,10 +92,9 @@ def _newly_unresolved(base: Report, report: Report, history: History) -> list[Di
 
 def _feeding_cuts(report: Report, history: History) -> Iterator[Diagnostic]:
     """Past a limit of evaluation, a new server adds nothing to the report. Its text still shows."""
-    cut = {d.path for d in report.diagnostics if d.code == NOT_FOLLOWED and not is_test(d.path)}
+    cut = _cut_files(report)
     if not (cut and history.has_base):
         return
-    suffixes = tuple({posixpath.splitext(path)[1] for path in cut})
     names = re.compile(rf"\b(?:{'|'.join(re.escape(_module_name(path)) for path in cut)})\b")
     # A value that the report traces to its line has been judged there.
     traced = {
@@ -102,7 +103,7 @@ def _feeding_cuts(report: Report, history: History) -> Iterator[Diagnostic]:
         for item in edge.evidence
         for place in ((item.path, item.line), *item.trace)
     }
-    edited = [path for path in history.edited_paths(suffixes) if not is_test(path)]
+    edited = [path for path in history.edited_paths(_suffixes(cut)) if not is_test(path)]
     known = {sign for path in edited for _, sign in _launch_values(history, path, in_base=True)}
     for path in edited:
         if path in cut or names.search(history.text(path, in_base=False)):
@@ -110,6 +111,16 @@ def _feeding_cuts(report: Report, history: History) -> Iterator[Diagnostic]:
             new = (n for n, sign in values if sign not in known and (path, n) not in traced)
             if line := next(new, None):
                 yield Diagnostic(NOT_FOLLOWED, path, line, _FEEDS_A_CUT)
+
+
+def _cut_files(report: Report) -> set[str]:
+    return {d.path for d in report.diagnostics if d.code == NOT_FOLLOWED and not is_test(d.path)}
+
+
+def _suffixes(paths: set[str]) -> tuple[str, ...]:
+    """Those of the files that could import one of these."""
+    own = {posixpath.splitext(path)[1] for path in paths} - {""}
+    return tuple(own | _SCRIPT_SUFFIXES if own & _SCRIPT_SUFFIXES else own)
 
 
 def _module_name(path: str) -> str:
