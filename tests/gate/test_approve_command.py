@@ -185,6 +185,16 @@ def test_accepting_one_hidden_host_accepts_no_other(tmp_path, capsys, scan, othe
     assert (other["id"] != accepted["id"], other["suppressed"]) == (True, None)
 
 
+def test_accepting_one_variable_accepts_no_other(tmp_path, capsys, scan):
+    repository = Repository(tmp_path, {})
+    repository.propose(mcp({"url": "${OURS}"}))
+    (accepted,) = scan(tmp_path, "--base", "main").found("new-connection")
+    run(capsys, "approve", tmp_path, "--finding", accepted["id"])
+    merge_first(repository)
+    write(tmp_path, mcp({"url": "${THEIRS}"}))
+    assert scan(tmp_path, "--base", "main").blocking == ["new-connection"]
+
+
 def test_one_new_server_among_a_hundred_is_one_row(tmp_path, capsys):
     hundred = [f"http://host{n}.example.com/mcp" for n in range(100)]
     Repository(tmp_path, mcp(*hundred)).propose(mcp(*hundred, f"{FILES} /srv"))

@@ -14,7 +14,7 @@ from mcpscan.policy.patterns import check_pattern
 from mcpscan.policy.policies import Policy
 from mcpscan.policy.subject import Subject
 from mcpscan.report.diff import Diff
-from mcpscan.report.links import links_of
+from mcpscan.report.links import links_of, variable_of
 from mcpscan.report.report import Report
 
 # A server that can do one of these is approved only for the agents that have it today.
@@ -142,9 +142,8 @@ def _site(verdict: Verdict) -> tuple[object, ...]:
 def _can_be_named(use: Use) -> bool:
     """A `*` would approve anyone's server, anywhere but in a URL's port or path."""
     identity = use.identities[0]
-    name = (
-        _PORT_AND_PATH.sub("", identity[len("url:") :]) if identity.startswith("url:") else identity
-    )
+    kind, _, name = identity.partition(":")
+    name = _PORT_AND_PATH.sub("", name) if kind == "url" else name
     try:
         check_pattern(identity, "")
     except McpscanError:
@@ -167,6 +166,9 @@ def _suppression(verdict: Verdict, *, is_reported: bool) -> Entry:
     summary = f"{finding.rule} in {finding.path}"
     if server := verdict.subjects[0].server:
         summary += f" ({server.reason or server.identity})"
+        # A dynamic server keeps its id when it comes from another variable.
+        if variable := variable_of(server):
+            values["variable"] = variable
     return Entry("suppress", values, summary, [finding] * is_reported)
 
 

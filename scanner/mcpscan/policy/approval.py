@@ -50,13 +50,16 @@ class _Suppression:
         self._under = path_matcher([entry["path"]]) if "path" in entry else None
         self.reason = seal_name(" ".join(entry["reason"].split()))
 
-    def covers(self, finding: Finding, identities: tuple[str, ...], agent_name: str) -> bool:
+    def covers(
+        self, finding: Finding, identities: tuple[str, ...], agent: str, variable: str
+    ) -> bool:
         wanted = self._entry.get
         server = wanted("server")
         return (
             wanted("id", finding.id) == finding.id
             and glob_matches(wanted("rule", "*"), finding.rule)
-            and glob_matches(wanted("agent", "*"), agent_name)
+            and glob_matches(wanted("agent", "*"), agent)
+            and wanted("variable", variable) == variable
             and (server is None or any(server == i or matches(server, i) for i in identities))
             and (self._under is None or self._under(finding.path))
         )
@@ -93,9 +96,9 @@ class Approvals:
         return any(glob_matches(pattern.replace("-", "_"), host) for pattern in self.hosts or ())
 
     def reason_to_suppress(
-        self, finding: Finding, identities: tuple[str, ...], agent_name: str
+        self, finding: Finding, identities: tuple[str, ...], agent: str, variable: str
     ) -> str | None:
-        covering = (s for s in self._suppressions if s.covers(finding, identities, agent_name))
+        covering = (s for s in self._suppressions if s.covers(finding, identities, agent, variable))
         return next((suppression.reason for suppression in covering), None)
 
 

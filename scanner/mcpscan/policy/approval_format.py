@@ -37,6 +37,7 @@ class _Suppress(msgspec.Struct, forbid_unknown_fields=True):
     rule: _Text = ""
     server: _Text = ""
     agent: _Text = ""
+    variable: _Text = ""
     path: _Text = ""
 
 

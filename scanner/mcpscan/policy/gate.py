@@ -15,7 +15,7 @@ from mcpscan.policy.policies import Policy
 from mcpscan.policy.subject import Subject
 from mcpscan.policy.subjects import subjects_of
 from mcpscan.report.diff import Diff
-from mcpscan.report.links import links_of
+from mcpscan.report.links import links_of, variable_of
 from mcpscan.report.pairing import pair_up
 from mcpscan.report.report import Report
 
@@ -187,4 +187,5 @@ def _reason(finding: Finding, subject: Subject, approvals: Approvals) -> str | N
     facts = subject.facts
     shown = subject.server.identity if subject.server else str(facts["sdk.identity"])
     identities = subject.use.identities if subject.use else (shown,) * bool(shown)
-    return approvals.reason_to_suppress(finding, identities, str(facts["agent.name"]))
+    variable = variable_of(subject.server) if subject.server else ""
+    return approvals.reason_to_suppress(finding, identities, str(facts["agent.name"]), variable)

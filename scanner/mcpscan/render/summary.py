@@ -14,7 +14,7 @@ from mcpscan.render.text import View, count
 from mcpscan.report.package_uses import package_uses
 from mcpscan.report.report import Report
 
-HOW_TO_APPROVE = "To accept these findings, run mcpscan approve; for one, add --finding ID."
+HOW_TO_APPROVE = "To accept findings, run mcpscan approve, which writes mcpscan.toml."
 APPROVALS_COME_FROM_BASE = (
     "Approvals are read from the base, so merge that in a change of its own first."
 )

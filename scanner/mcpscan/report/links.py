@@ -80,6 +80,12 @@ def _may_be_another(identity: str, item: Evidence) -> bool:
     return identity != DYNAMIC and bool(item.target or "*" in identity + (item.registry or ""))
 
 
+def variable_of(server: Server) -> str:
+    """The environment variable that a `dynamic` server comes from, if it comes from one."""
+    before, _, name = (server.reason or "").partition("environment variable ")
+    return "" if before else name
+
+
 def without_default_port(identity: str) -> str:
     return _DEFAULT_PORT.sub(lambda found: found[1] or found[2], identity)
 

@@ -5,14 +5,13 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 from mcpscan.model.records import DYNAMIC, Agent, Place
-from mcpscan.report.links import Link, over_tls, without_default_port
+from mcpscan.report.links import Link, over_tls, variable_of, without_default_port
 from mcpscan.report.pairing import pair_rest, pair_up
 from mcpscan.report.report import Report
 from mcpscan.report.same_agents import holdings_of, same_agents, sort_of
 from mcpscan.tree.history import History
 
 _LOCAL = "local:"
-_FROM_ENVIRONMENT = "environment"
 
 
 class Pairing:
@@ -131,17 +130,12 @@ def _essence(link: Link, scripts: Mapping[str, str]) -> str:
     if server.identity != DYNAMIC:
         return without_default_port(scripts.get(server.identity, server.identity))
     # Other reasons name the code's own variables, which a refactoring may rename.
-    return f"{DYNAMIC} {server.name} {_variable(link)}"
-
-
-def _variable(link: Link) -> str:
-    reason = link.server.reason or ""
-    return reason if reason.startswith(_FROM_ENVIRONMENT) else ""
+    return f"{DYNAMIC} {server.name} {variable_of(link.server)}"
 
 
 def _is_same_unknown(old: Link, new: Link) -> bool:
-    if _variable(old) or _variable(new):
-        return _variable(old) == _variable(new)
+    if variable_of(old.server) or variable_of(new.server):
+        return variable_of(old.server) == variable_of(new.server)
     # One SDK gives a server a name, and another does not.
     return old.server.name == new.server.name or DYNAMIC in (old.server.name, new.server.name)
 
@@ -151,9 +145,9 @@ def _is_second_site(known: Link, new: Link) -> bool:
     if known.server.identity != DYNAMIC or known.variant != new.variant:
         return False
     names = {known.server.name, new.server.name} - {DYNAMIC}
-    if len(names) > 1 or _variable(known) != _variable(new):
+    if len(names) > 1 or variable_of(known.server) != variable_of(new.server):
         return False
-    if _variable(new) or not _places(known).isdisjoint(_places(new)):
+    if variable_of(new.server) or not _places(known).isdisjoint(_places(new)):
         return True
     return _source(known) == _source(new) and not set(known.paths).isdisjoint(new.paths)
 
