@@ -48,18 +48,24 @@ dialects:
     user: [~/.claude/settings.json]
     user_ignored: [~/.claude/projects/*/settings.json]
     system:
-      linux: [/etc/claude-code/managed-settings.json]
-      macos: [/Library/Application Support/ClaudeCode/managed-settings.json]
-      windows: ["C:/Program Files/ClaudeCode/managed-settings.json"]
+      linux: [/etc/claude-code/managed-settings.json, /etc/claude-code/managed-settings.d/*.json]
+      macos:
+        - /Library/Application Support/ClaudeCode/managed-settings.json
+        - /Library/Application Support/ClaudeCode/managed-settings.d/*.json
+      windows:
+        - "C:/Program Files/ClaudeCode/managed-settings.json"
+        - "C:/Program Files/ClaudeCode/managed-settings.d/*.json"
     permission_mode: [permissions.defaultMode]
     model: [model]
     environment: [env.*]
     servers:
       - {at: mcpServers.*, ignored_by_host: true}
+      - managedMcpServers.*
     governs_folder: true
     switches_project_only: true
     mentions:
       - {at: disabledMcpjsonServers.*, effect: disable}
+      - {at: deniedMcpServers.*.serverName, effect: block}
       - {at: enabledMcpjsonServers.*, effect: enable}
       - {at: "enableAllProjectMcpServers[=true]", every: true, effect: trust_all}
       - at: permissions.allow.*

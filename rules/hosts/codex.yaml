@@ -14,8 +14,13 @@ entry:
 dialects:
   - id: codex
     files: [.codex/config.toml]
-    user: [~/.codex/config.toml]
+    # A profile applies only when it is asked for, so the main file's mode and model outrank it.
+    user: [~/.codex/*.config.toml, ~/.codex/config.toml]
     system:
+      linux: [/etc/codex/managed_config.toml]
+      macos: [/etc/codex/managed_config.toml]
+      windows: [~/.codex/managed_config.toml, "%ProgramData%/OpenAI/Codex/managed_config.toml"]
+    defaults:
       linux: [/etc/codex/config.toml]
       macos: [/etc/codex/config.toml]
       windows: ["%ProgramData%/OpenAI/Codex/config.toml"]

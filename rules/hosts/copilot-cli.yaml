@@ -1,6 +1,7 @@
 name: Copilot CLI
 kind: host
 shared_instructions: [.github/copilot-instructions.md, ".github/instructions/**/*.md", AGENTS.md]
+moved_by: {COPILOT_HOME: ~/.copilot}
 entry:
   allowed_tools: [tools]
 dialects:

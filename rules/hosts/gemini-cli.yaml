@@ -2,6 +2,7 @@ name: Gemini CLI
 kind: host
 instructions: [GEMINI.md]
 user_instructions: [~/.gemini/GEMINI.md]
+moved_by: {GEMINI_CLI_HOME: "~"}
 api_key_variables: [GEMINI_API_KEY, GOOGLE_API_KEY]
 variables: [dollar, percent]
 entry:
@@ -25,6 +26,10 @@ dialects:
       linux: [/etc/gemini-cli/settings.json]
       macos: [/Library/Application Support/GeminiCli/settings.json]
       windows: ["C:/ProgramData/gemini-cli/settings.json"]
+    defaults:
+      linux: [/etc/gemini-cli/system-defaults.json]
+      macos: [/Library/Application Support/GeminiCli/system-defaults.json]
+      windows: ["C:/ProgramData/gemini-cli/system-defaults.json"]
     permission_mode: [general.defaultApprovalMode]
     model: [model.name, model]
     # A URL comes before a command, whatever the type.

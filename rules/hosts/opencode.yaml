@@ -15,7 +15,12 @@ built_in_tools:
 dialects:
   - id: opencode
     files: [opencode.json, opencode.jsonc, .opencode/opencode.json, .opencode/opencode.jsonc]
-    user: [~/.config/opencode/opencode.json, ~/.config/opencode/opencode.jsonc]
+    user:
+      - ~/.config/opencode/config.json
+      - ~/.config/opencode/opencode.json
+      - ~/.config/opencode/opencode.jsonc
+      - ~/.opencode/opencode.json
+      - ~/.opencode/opencode.jsonc
     model: [model]
     servers: [mcp.*]
     held_in: [OPENCODE_CONFIG_CONTENT]

@@ -235,7 +235,7 @@ def test_a_checkout_of_the_base_is_an_error_not_a_pass(pull):
 @pytest.mark.parametrize(
     ("inputs", "error"),
     [
-        ({"fail_on": "severe"}, "fail-on takes"),
+        ({"fail_on": "severe"}, "fail-on must be"),
         ({"comment": "maybe"}, "comment takes"),
         ({"path": "absent"}, "not a folder"),
         ({"base": "--upload-pack=x"}, "cannot fetch the base"),

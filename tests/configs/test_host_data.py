@@ -55,7 +55,7 @@ def test_machine_paths_for_each_system():
         [f"{folder}/Claude/claude_desktop_config.json"]
         for folder in ("~/.config", "~/Library/Application Support", "%APPDATA%")
     ]
-    assert machine_paths(dialects()["codex"], "system", "linux") == ["/etc/codex/config.toml"]
+    assert machine_paths(dialects()["codex"], "defaults", "linux") == ["/etc/codex/config.toml"]
 
 
 def test_known_configs_at_any_depth():

@@ -36,6 +36,9 @@ IN_EVERY_HOME = [
     ("junie", ".junie/mcp/mcp.json", PLAIN),
     ("kiro", ".kiro/settings/mcp.json", PLAIN),
     ("opencode", ".config/opencode/opencode.jsonc", OPENCODE),
+    ("opencode", ".config/opencode/config.json", OPENCODE),
+    ("opencode", ".opencode/opencode.json", OPENCODE),
+    ("codex", ".codex/review.config.toml", TOML),
     ("windsurf", ".codeium/windsurf/mcp_config.json", PLAIN),
 ]
 IN_APP_FOLDER = [
@@ -60,12 +63,19 @@ ON_UNIX = [
     ("zed", "home/.config/zed/settings.json", ZED),
     ("goose", "home/.config/goose/config.yaml", GOOSE),
     ("codex", "root/etc/codex/config.toml", TOML),
+    ("codex", "root/etc/codex/managed_config.toml", TOML),
 ]
 BY_SYSTEM = {
     "linux": [
         *ON_UNIX,
         ("claude_code", "root/etc/claude-code/managed-mcp.json", PLAIN),
         ("gemini_cli", "root/etc/gemini-cli/settings.json", PLAIN),
+        ("gemini_cli", "root/etc/gemini-cli/system-defaults.json", PLAIN),
+        (
+            "claude_code",
+            "root/etc/claude-code/managed-settings.d/10-it.json",
+            servers("managedMcpServers", acme=ENTRY),
+        ),
     ],
     "macos": [
         *ON_UNIX,
@@ -376,3 +386,29 @@ def test_a_discoverer_that_fails_is_a_warning(machine, monkeypatch):
     assert "warning: packages: discovery failed here with KeyError" in outcome.err
     assert "1 coding agent, 1 extension." in outcome.err
     assert SECRET not in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("variable", "path"),
+    [("COPILOT_HOME", "mcp-config.json"), ("GEMINI_CLI_HOME", ".gemini/settings.json")],
+)
+def test_a_variable_moves_a_hosts_folder_or_its_whole_home(machine, monkeypatch, variable, path):
+    monkeypatch.setenv(variable, str(put(machine.root / "moved", {path: PLAIN})))
+    (tool,) = machine.tools("mcp_server")
+    assert tool["config_path"] == f"{machine.root}/moved/{path}"
+
+
+def test_a_server_that_managed_settings_deny_is_off_at_every_scope(machine):
+    denied = {"deniedMcpServers": [{"serverName": "acme"}]}
+    put(machine.root, {"etc/claude-code/managed-settings.json": denied})
+    put(machine.home, {".claude.json": servers(acme=ENTRY, other="a")})
+    put(machine.project, {".mcp.json": PLAIN})
+    found = [(tool["name"], tool["enabled"]) for tool in machine.tools("mcp_server")]
+    assert found == [("acme", False), ("other", None), ("acme", False)]
+
+
+@pytest.mark.parametrize(("name", "mode"), [("config", "never"), ("managed_config", "untrusted")])
+def test_the_users_mode_outranks_defaults_but_not_managed_settings(machine, name, mode):
+    put(machine.root, {f"etc/codex/{name}.toml": 'approval_policy = "untrusted"'})
+    put(machine.home, {".codex/config.toml": 'approval_policy = "never"'})
+    assert machine.named()["Codex CLI"]["agent"]["permission_mode"] == mode

@@ -393,7 +393,7 @@ def test_a_repositorys_settings_cannot_ask_for_it(machine, key):
 
 def test_a_repositorys_methods_cannot_ask_for_it(machine):
     put(machine.project, {"mcpscan.toml": 'methods = ["runtime", "claude_desktop"]'})
-    assert "methods takes" in machine.mcpscan(".").error
+    assert "methods must be" in machine.mcpscan(".").error
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ Effect = Literal[
     "enable",
     "enable_only",
     "disable",
+    "block",
     "trust_all",
     "approve",
     "ask",
@@ -25,7 +26,8 @@ Effect = Literal[
     "include",
 ]
 # `user_ignored` is for files in which people write servers, and that the host does not read.
-Level = Literal["user_ignored", "user", "system"]
+# `defaults` is for machine-wide files that the user's outrank, and `system` for those that win.
+Level = Literal["user_ignored", "defaults", "user", "system"]
 # The selectors that only config files have. Those of rulebook/fields.py serve code too.
 ConfigField = Literal[
     "env_references",

@@ -38,7 +38,7 @@ class Governor:
 
 
 def is_permission(mention: Mention) -> bool:
-    return mention.effect in ("approve", "ask", "deny")
+    return mention.effect in ("approve", "ask", "deny", "block")
 
 
 def apply_overlays(configs: Sequence[Config]) -> None:

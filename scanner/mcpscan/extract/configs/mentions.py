@@ -12,8 +12,9 @@ from mcpscan.model.text import has_hole
 from mcpscan.rulebook.dialects import Effect, MentionRule
 
 _EVERY = "*"
-_SETTINGS: frozenset[Effect] = frozenset(
-    {"enable", "enable_only", "disable", "trust_all", "approve", "ask", "deny", "allow_tool"}
+_SWITCHING_OFF: frozenset[Effect] = frozenset({"disable", "block"})
+_SETTINGS: frozenset[Effect] = _SWITCHING_OFF.union(
+    ("enable", "enable_only", "trust_all", "approve", "ask", "deny", "allow_tool")
 )
 
 
@@ -73,7 +74,7 @@ class Settings:
             allowed_tools=_allowed_tools(entry.launch, tools),
         )
         trace = tuple(dict.fromkeys([*entry.trace, *places.values()]))
-        is_ignored = entry.switch_ignored and "disable" not in tools
+        is_ignored = entry.switch_ignored and tools.keys().isdisjoint(_SWITCHING_OFF)
         return entry._replace(launch=launch, trace=trace, switch_ignored=is_ignored)
 
 
@@ -81,7 +82,7 @@ class Settings:
 
 
 def _enabled(launch: Launch, tools: dict[Effect, list[str | None]]) -> bool | None:
-    if "disable" in tools or launch.enabled is False:
+    if tools.keys() & _SWITCHING_OFF or launch.enabled is False:
         return False
     return True if tools.keys() & {"enable", "enable_only", "trust_all"} else launch.enabled
 

@@ -110,6 +110,7 @@ def _host_type() -> Any:
         user=paths | by_system,
         user_ignored=paths,
         system=by_system,
+        defaults=by_system,
         rank=int,
         names_reach=Reach,
         **dict.fromkeys(("section_folder", "includes_as"), _Text),

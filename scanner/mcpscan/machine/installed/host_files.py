@@ -104,7 +104,8 @@ def read_host_file(
 
 def _served(machine: Machine, dialect: Dialect, path: str) -> str:
     """What a plugin calls its own folder. For other files it is whichever project is open."""
-    is_plugin = any("*" in pattern for pattern in machine_paths(dialect, "user", machine.system))
+    patterns = machine_paths(dialect, "user", machine.system)
+    is_plugin = any("*" in posixpath.dirname(pattern) for pattern in patterns)
     folders = (folder_before(glob, path) for glob in dialect.files if is_plugin)
     return next((f for f in folders if f and f != machine.home), hole("the open project"))
 
