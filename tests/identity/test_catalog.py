@@ -36,7 +36,7 @@ def test_the_runner_rules_use_only_known_words():
     assert {row.get("operand", "none") for row in rows} == set(operands.split())
     assert {role for row in rows for role in row.get("flags", {})} == {
         *roles.split(),
-        *("registry", "env", "header", "header_pair"),
+        *("registry", "env", "header", "header_pair", "connector_tools"),
     }
     commands = [command for row in rows for command in row["commands"]]
     assert len(commands) == len(set(commands))

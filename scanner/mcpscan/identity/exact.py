@@ -1,12 +1,15 @@
 """Tells apart launches that the seal makes look alike. Nothing from here may be shown."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import replace
 
 from mcpscan.identity.launch import Launch
 from mcpscan.identity.packages import Target
 from mcpscan.identity.tokens import HIDDEN
 from mcpscan.identity.urls import split_url
 from mcpscan.model.concealed import Concealed, digest
+from mcpscan.model.extraction import Sighting
 from mcpscan.model.records import DYNAMIC, Evidence
 
 
@@ -16,6 +19,21 @@ def conceal(launch: Launch, target: Target, whereabouts: Sequence[str]) -> Conce
     exact = f"{target.kind}:{target.exact}" if target.exact and target.kind != DYNAMIC else None
     server, fingerprint = (digest(which), digest(which, key=b"")) if which else (b"", b"")
     return Concealed(server, digest(_everything(launch)), exact, fingerprint)
+
+
+def with_deployments(evidence: Evidence, servers: Sequence[Sighting]) -> Evidence:
+    """For a `dynamic` server: what the seal hides of its deployed values counts as its own."""
+    concealed = copy(evidence.concealed)
+    if concealed is None:
+        return evidence
+    hidden = sorted({server.hidden_server.hex() for server in servers} - {""})
+    launches = {s.evidence.concealed.launch.hex() for s in servers if s.evidence.concealed}
+    concealed.server = digest([concealed.server.hex(), *hidden]) if hidden else concealed.server
+    concealed.launch = digest([concealed.launch.hex(), *sorted(launches)])
+    concealed.deployed = tuple(
+        sorted({(s.identity, exact_identity(s.identity, s.evidence) or "") for s in servers})
+    )
+    return replace(evidence, concealed=concealed)
 
 
 def host_of(address: str) -> str:

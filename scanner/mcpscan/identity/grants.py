@@ -10,7 +10,7 @@ from mcpscan.identity.flags import is_credential_flag
 from mcpscan.identity.paths import plain_path, starts_like_path
 from mcpscan.identity.tokens import HIDDEN, MAX_WORD, has_token
 from mcpscan.identity.urls import split_url
-from mcpscan.model.text import ROOT, WITHHELD, has_hole, hole, names_credential
+from mcpscan.model.text import ROOT, WITHHELD, has_hole, names_credential, variable_hole
 from mcpscan.rulebook.catalog import catalog
 from mcpscan.rulebook.launchers import GrantRule, grant_rules
 
@@ -156,7 +156,7 @@ def _with_known_start(path: str) -> str:
     rules = grant_rules()
     for start, names in (("~", rules.home_variables), (".", rules.folder_variables)):
         for name in names:
-            path = path.replace(hole(f"environment variable {name}"), start)
+            path = path.replace(variable_hole(name), start)
     return path.replace(ROOT, ".")
 
 

@@ -4,7 +4,7 @@ import re
 import shlex
 
 from mcpscan.identity.paths import base_name, starts_like_path
-from mcpscan.model.text import hole
+from mcpscan.model.text import hole, variable_hole
 from mcpscan.rulebook.runners import runners
 
 MAX_LINE = 1 << 15
@@ -28,7 +28,7 @@ def with_variable_holes(text: str) -> str:
     if len(text) > MAX_LINE or ("$" not in text and "%" not in text):
         return text
     return _VARIABLE.sub(
-        lambda found: found[2] or hole(f"environment variable {found[1] or found[3] or found[4]}"),
+        lambda found: found[2] or variable_hole(found[1] or found[3] or found[4]),
         text,
     )
 

@@ -22,9 +22,9 @@ from mcpscan.identity.seal import (
 from mcpscan.identity.shell import split_command, with_variable_holes
 from mcpscan.identity.targets import Launched
 from mcpscan.identity.tokens import MAX_WORD
-from mcpscan.model.extraction import Sighting
+from mcpscan.model.extraction import Sighting, Template
 from mcpscan.model.records import DYNAMIC, Agent, Evidence, Method, Place, Transport
-from mcpscan.model.text import has_hole
+from mcpscan.model.text import has_hole, hole, variables_in
 from mcpscan.rulebook.runners import runners
 from mcpscan.tree.base import Tree
 
@@ -89,7 +89,19 @@ def seal_launch(
         seal_name(reason) if identity == DYNAMIC else None,
         seal_names(tool for tool in tools if not has_hole(tool)),
         hidden_server=evidence.hidden_server,
+        template=_template(launch) if identity == DYNAMIC else None,
     )
+
+
+def _template(launch: Launch) -> Template | None:
+    words = () if launch.command is None else (launch.command, *launch.args[:_MAX_WORDS])
+    words = tuple(map(with_variable_holes, words))
+    reason = launch.unknown or ""
+    address = with_variable_holes(launch.url or "") or (
+        reason if has_hole(reason) else hole(reason)
+    )
+    variables = variables_in("".join(words) or address)
+    return Template(tuple(dict.fromkeys(variables)), words, address) if variables else None
 
 
 def each_server(launch: Launch) -> list[Launch]:

@@ -18,7 +18,7 @@ def digest(parts: Iterable[str], key: bytes = _RUN_KEY) -> bytes:
 class Concealed:
     """Lives in memory only. It is no dataclass, so that nothing prints or serialises its fields."""
 
-    __slots__ = ("exact_identity", "fingerprint", "launch", "server")
+    __slots__ = ("deployed", "exact_identity", "fingerprint", "launch", "server")
 
     def __init__(
         self, server: bytes, launch: bytes, exact_identity: str | None, fingerprint: bytes
@@ -28,6 +28,8 @@ class Concealed:
         self.server = server
         # Everything in the launch: its words, folder, URL, variables and headers.
         self.launch = launch
+        # Each deployed value of a `dynamic` server, as shown and with its real host. Never show it.
+        self.deployed: tuple[tuple[str, str], ...] = ()
         # The identity with its real host, where the seal hid a part of that. Never show it.
         self.exact_identity = exact_identity
         # As `server`, but the same in every run. A guess can be tested against it, so it leaves

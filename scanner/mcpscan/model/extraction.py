@@ -10,6 +10,16 @@ from mcpscan.model.live import ProcessCounts
 from mcpscan.model.records import Agent, Delegation, Evidence, Sdk
 
 
+@dataclass(frozen=True, repr=False, slots=True)
+class Template:
+    """A launch that waits for environment variables. It is raw text, and never leaves a scan."""
+
+    variables: tuple[str, ...]
+    # Its command line, or else its URL. Each variable is a hole.
+    words: tuple[str, ...]
+    address: str
+
+
 @dataclass(frozen=True, slots=True)
 class Sighting:
     """One piece of evidence for one server, sealed but not yet merged."""
@@ -30,6 +40,7 @@ class Sighting:
     deployed_as: tuple[str, ...] = ()
     # Keeps two sightings unequal where the seal shows their servers alike.
     hidden_server: bytes = field(default=b"", repr=False)
+    template: Template | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(slots=True)

@@ -17,10 +17,21 @@ ROOT = "/\ufdd2"
 """The absolute path of the scanned root, as in `f"{ROOT}/tools/serve.py"`."""
 
 _WITHHELD_REASON = "a hard-coded credential"
+_VARIABLE_REASON = "environment variable "
 
 
 def hole(reason: str) -> str:
     return _OPEN + reason[:_MAX_REASON].encode("utf-8", "replace").hex() + _CLOSE
+
+
+def variable_hole(name: str) -> str:
+    return hole(_VARIABLE_REASON + name)
+
+
+def variables_in(text: str) -> list[str]:
+    """The environment variables that its holes stand for."""
+    reasons = (reason for reason in hole_reasons(text) if reason.startswith(_VARIABLE_REASON))
+    return [reason.removeprefix(_VARIABLE_REASON) for reason in reasons]
 
 
 WITHHELD = hole(_WITHHELD_REASON)

@@ -83,6 +83,12 @@ def is_disabled(edge: Edge) -> bool:
     return bool(uses) and all(item.enabled is False for item in uses)
 
 
+def is_inferred(edge: Edge) -> bool:
+    """It was recognised by its shape alone: no client was seen to take it."""
+    uses = _uses(edge)
+    return bool(uses) and all(item.inferred for item in uses)
+
+
 def details(server: Server, edge: Edge) -> Iterator[tuple[str, list[str]]]:
     """What is known about a connection beyond its ends, as labelled lists. None is empty."""
     evidence = edge.evidence
@@ -94,7 +100,12 @@ def details(server: Server, edge: Edge) -> Iterator[tuple[str, list[str]]]:
     labelled = {
         "why": distinct([server.reason]),
         "likely": distinct([server.likely]),
-        "state": ["disabled"] * is_disabled(edge) + ["undeclared"] * edge.undeclared,
+        "deployed": list(server.deployed_as),
+        "state": ["disabled"] * is_disabled(edge)
+        + ["inferred"] * is_inferred(edge)
+        + ["undeclared"] * edge.undeclared,
+        "target": distinct(item.target for item in evidence),
+        "grants": distinct(grant for item in evidence for grant in item.grants),
         "version": versions(edge),
         "registry": distinct(item.registry for item in evidence),
         "bridge": distinct(item.bridge for item in evidence),

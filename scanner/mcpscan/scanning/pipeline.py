@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mcpscan.extract.clients import extract_code
 from mcpscan.extract.configs import extract_configs
+from mcpscan.extract.deployments import add_deployed_values
 from mcpscan.extract.instructions import check_instructions
 from mcpscan.extract.manifests import extract_manifests
 from mcpscan.extract.npm_scopes import private_scopes
@@ -79,6 +80,7 @@ def _configs(tree: Tree, settings: Settings) -> Extraction:
 
 
 def report_of(tree: Tree, settings: Settings, extractions: list[Extraction]) -> Report:
+    add_deployed_values(tree, extractions)
     listing = Extraction(diagnostics=tree.diagnostics)
     report = merge([listing, *extractions], settings.min_confidence or 0)
     if "capabilities" in settings.gate:

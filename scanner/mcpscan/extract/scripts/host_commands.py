@@ -14,7 +14,7 @@ from mcpscan.identity.launch import Launch
 from mcpscan.identity.operands import is_only_hole, is_script
 from mcpscan.identity.shell import ASSIGNMENT, runner_name
 from mcpscan.identity.sighting import each_server
-from mcpscan.model.text import has_hole, hole
+from mcpscan.model.text import has_hole, variable_hole
 from mcpscan.rulebook.fields import transport_spelt
 from mcpscan.rulebook.host_commands import host_commands
 from mcpscan.rulebook.runners import runners
@@ -129,7 +129,7 @@ class _Addition:
             cwd=self._last("cwd"),
             env={variable: value for variable, _, value in variables},
             headers={header[1]: header[2] for header in headers},
-            secrets={"bearer_token": hole(f"environment variable {token}")} if token else {},
+            secrets={"bearer_token": variable_hole(token)} if token else {},
             allowed_tools=tools and [tool for value in tools for tool in _listed(value)],
             approval="automatic" if "trust" in self._values else None,
         )

@@ -8,7 +8,7 @@ from typing import Any
 
 from mcpscan.extract.configs.holes import parse_with_holes
 from mcpscan.model.diagnostics import Unreadable
-from mcpscan.model.text import hole
+from mcpscan.model.text import hole, variable_hole
 
 _STRING = r'"(?:[^"\\]|\\\([^()]*\)|\\.)*+"'
 _TOKEN = re.compile(rf"#[^\n]*|{_STRING}|(?://|[|+*])?=|//|[$.]?[^\s\"#=|+*/.,:;(){{}}\[\]$]++|\S")
@@ -94,7 +94,7 @@ def _in_object(parts: list[str]) -> bool:
 
 def _literal(token: str, variables: dict[str, str]) -> str:
     if token.startswith("$"):
-        return variables.get(token[1:]) or _quoted(hole(f"environment variable {token[1:]}"))
+        return variables.get(token[1:]) or _quoted(variable_hole(token[1:]))
     if token.startswith('"'):
         return re.sub(r"\\\(([^()]*)\)", lambda found: _inside(found[1], variables), token)
     return _quoted(_UNKNOWN) if token.startswith(".") else token

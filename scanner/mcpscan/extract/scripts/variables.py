@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from mcpscan.identity.operands import is_only_hole
-from mcpscan.model.text import WITHHELD, has_hole, hole, names_credential
+from mcpscan.model.text import WITHHELD, has_hole, hole, names_credential, variable_hole
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -79,7 +79,7 @@ class Variables:
                 break
         filled = [choice for choice in found if any(choice.value.values())]
         known = [c for c in filled if not all(map(is_only_hole, c.value.values()))]
-        unset = [Choice({"0": hole(f"environment variable {name}")})]
+        unset = [Choice({"0": variable_hole(name)})]
         return self._capped(known or filled[:1] or found[:1] or unset)
 
     def saved(self, name: str) -> list[list[Choice[Items]]] | None:

@@ -13,8 +13,11 @@ function evidenceFacts(item) {
     "Found by": `${item.method} (${item.rule})`,
     Trace: item.trace.map(place).join("\n"),
     State: item.enabled === false && "disabled",
+    Inferred: item.inferred && "from its shape: no client was seen to take it",
     Transport: item.transport,
     Runs: item.command && [item.command, ...item.args].join(" "),
+    Target: item.target,
+    Grants: item.grants,
     URL: item.url,
     Version: item.version,
     Registry: item.registry,
@@ -54,7 +57,7 @@ function detailsOf(choice, choose) {
     const indirect = [...withDelegators(users)].filter((agent) => !users.has(agent));
     return [
       element("h2", {}, server.name),
-      facts({ Identity: server.identity, Why: server.reason, Likely: server.likely, Package: server.purl, Capabilities: server.capabilities }),
+      facts({ Identity: server.identity, Why: server.reason, Likely: server.likely, "Deployed as": server.deployed_as, Package: server.purl, Capabilities: server.capabilities }),
       section("Used by", edgesTo(id).map((e) => edgeCard(e, e.agent))),
       section("Reached through delegation by", indirect.map((agent) => line(link(agent)))),
       findingCards(findingsOnServer(id)),
