@@ -88,11 +88,15 @@ host_files: {.crushrc: crush, crushrc: crush}
 make_files: [Makefile, makefile, GNUmakefile, "*.mk", justfile, Justfile, .justfile, "*.just"]
 structured_files: ["*.yaml", "*.yml", "*devcontainer.json", devcontainer-feature.json, package.json,
                    tasks.json, environment.json, "*mise.toml", pyproject.toml, pixi.toml]
-# In lower case: a script is read if it has one of `mentions`, and a structured file if it also
-# matches one of `signs`. Between them they must cover every command above.
-mentions: [mcp, smithery, -extension]
-signs: ['mcp\W{1,16}(?:add|set|install|server\W+enable)\b', mcp-config, --add-mcp, 'mcp_servers[.\]]',
+# In lower case: a file is read if it has one of `mentions` and matches one of `signs`, which must
+# cover every command above. In a script, the keys and names of hosts' configs count too.
+mentions: [mcp, smithery, -extension, context_servers]
+script_signs: ['mcp[-_]?servers\b', 'mcp[\w.-]{0,40}\.(?:json|toml)', '\bmcp\W{0,2}:\s*\{', '\.mcp[. \[]',
+               context_servers, 'goose/config']
+signs: ['(?<![\w-])mcp\W{1,16}(?:add|set|install|server\W+enable)\b', mcp-config, --add-mcp, 'mcp_servers[.\]]',
         '\.mcpservers', 'mcpservers\W{0,2}: ?\{', 'smithery\S* install', '--with-[a-z-]*extension']
+# Code that cannot be parsed, and has this, is a warning.
+addition: '(?m)^(?![ \t]*+(?:#|echo|printf))[^\n]{0,200}?\S mcp add(?:-json)? '
 # In a structured file, the keys that hold commands, and those that hold their variables.
 script_keys: [run, script, scripts, before_script, after_script, bash, shell, command, commands, cmd,
               cmds, entrypoint, args, runcmd, init, install, start, tasks, ansible.builtin.shell,

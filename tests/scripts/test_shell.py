@@ -86,6 +86,11 @@ def test_what_only_looks_like_one(script):
         ("if x; then P=a; else P=b; fi; claude mcp add n -- npx $P", "a b"),
         ("case $1 in x) R=npx P=a;; y) R=bunx P=b;; esac; claude mcp add n -- $R $P", "a b"),
         ('P=a; while x; do P="$2"; done; claude mcp add n -- npx $P', "a"),
+        ("if x; then F=--trust P=a; else P=b; fi; gemini mcp add n $F npx $P", "a b"),
+        (
+            "S=(a b); f() { local -n l=$1; for p in ${l[@]}; do q mcp add n npx $p; done; }; f S",
+            "a b",
+        ),
         ("for p in a b; do claude mcp add $p -- npx $p; done", "a b"),
         ('for r in "x:a" "y:b"; do claude mcp add ${r%%:*} -- npx ${r#*:}; done', "a b"),
         (
@@ -154,7 +159,7 @@ def test_the_host_the_line_and_the_secrets():
 def test_a_function_of_a_sourced_script():
     files = {
         "s/lib.sh": 'add() { claude mcp add "$1" -- npx "$2"; }',
-        "s/mcp.sh": '. "$(dirname "$0")/lib.sh"\n# MCP\nadd n notes',
+        "s/mcp.sh": '. "$(dirname "$0")/lib.sh"\n\nadd n notes',
     }
     (edge,) = scanned(files).edges
     assert (edge.server, edge.evidence[0].path, edge.evidence[0].line) == (
@@ -165,7 +170,7 @@ def test_a_function_of_a_sourced_script():
 
 
 def test_a_script_that_never_ends_reaches_a_limit():
-    script = "f() { f ${1}a; f ${1}b; }; f x; claude mcp add n -- npx notes"
+    script = "f() { f ${1}a; f ${1}b; claude mcp add n -- npx notes; }; f x"
     assert [d.code for d in scanned({"a.sh": script}).diagnostics] == ["limit"]
 
 

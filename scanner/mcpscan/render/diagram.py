@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from mcpscan.model.findings import SEVERITIES, Finding, Severity, at_least
 from mcpscan.model.records import DYNAMIC, ROOT_PROJECT, Server
 from mcpscan.render import outline
+from mcpscan.render.lists import some
 from mcpscan.render.text import count, shortened, visible
 
 NodeKind = Literal["declared", "host", "program", "local", "remote", "dynamic", "built", "group"]
@@ -23,6 +24,7 @@ COLOURS: dict[NodeKind, tuple[str, str]] = {
 # The thick border of a node with a finding of that severity.
 RISK_COLOURS: dict[Severity, str] = {"critical": "#7f1d1d", "high": "#dc2626", "medium": "#d97706"}
 _LABEL_LENGTH = 52
+_MOST_DEPLOYED = 4
 _WORDS_WIDTH = 40
 
 
@@ -95,7 +97,9 @@ def server_node(server: Server, key: str) -> Node:
     abilities = word_lines("", server.capabilities)
     if server.identity == DYNAMIC:
         likely = server.likely and f"likely {server.likely}"
-        lines = label_lines(outline.server_label(server), server.reason, likely, *abilities)
+        deployed = some([f"deployed as {value}" for value in server.deployed_as], _MOST_DEPLOYED)
+        label = outline.server_label(server)
+        lines = label_lines(label, server.reason, likely, *deployed, *abilities)
         return Node(key, "dynamic", lines)
     remote = server.identity.startswith(("url:", "connector:"))
     return Node(key, "remote" if remote else "local", label_lines(server.identity, *abilities))

@@ -27,8 +27,9 @@ def diagram_of(report: Report, view: View) -> Diagram:
     diagram = _Detailed(report if view.verbose else _without_tests(report)).diagram()
     if not view.verbose and (len(diagram.nodes) > _MOST_NODES or len(diagram.arcs) > _MOST_ARCS):
         diagram = grouped_diagram(report)
+    is_empty = not (report.agents or diagram.nodes)
     notes = (
-        "" if report.agents or diagram.nodes else summary.totals(report),
+        summary.totals(report) if is_empty or summary.unresolved_files(report) else "",
         "" if view.verbose else summary.folded_tests(report),
     )
     return diagram._replace(notes=[*diagram.notes, *filter(None, notes)])
@@ -111,7 +112,9 @@ class _Detailed:
     def _arc(self, edge: Edge) -> Arc:
         is_off, is_test = outline.is_disabled(edge), outline.is_test_only(edge)
         note = "disabled" if is_off else "test" if is_test else ""
-        label = " ".join(filter(None, (f"{edge.confidence:g}", outline.transports(edge), note)))
+        inferred = "inferred" * outline.is_inferred(edge)
+        words = f"{edge.confidence:g}", outline.transports(edge), inferred, note
+        label = " ".join(filter(None, words))
         head = self._copies.get(
             (self._project_of[edge.agent], edge.server), self._keys[edge.server]
         )

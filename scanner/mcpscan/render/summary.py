@@ -34,13 +34,22 @@ def totals(report: Report, view: View | None = None) -> str:
     return f"{_connection_totals(report)} Builds {servers} with {tools}."
 
 
+def unresolved_files(report: Report) -> int:
+    return len({item.path for item in report.diagnostics if item.code == "unresolved-client"})
+
+
 def _connection_totals(report: Report) -> str:
+    unresolved = unresolved_files(report)
+    files = count(unresolved, "file")
+    if unresolved and not report.edges:
+        return f"No server could be identified, but there is an MCP client in {files}."
     if not report.edges:
         return "No connection to an MCP server was found."
     unknown = sum(server.identity == DYNAMIC for server in report.servers)
     servers = count(len(report.servers), "server") + (f" ({unknown} dynamic)" if unknown else "")
     agents, edges = count(len(report.agents), "agent"), count(len(report.edges), "connection")
-    return f"{agents}, {servers}, {edges}."
+    more = f" An MCP client in {files} could not be resolved." if unresolved else ""
+    return f"{agents}, {servers}, {edges}.{more}"
 
 
 def folded_tests(report: Report) -> str:

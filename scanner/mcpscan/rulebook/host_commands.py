@@ -42,6 +42,8 @@ class HostCommands:
         self.structured_files = any_glob(data["structured_files"])
         self.mentions = [word.encode() for word in data["mentions"]]
         self.signs = re.compile("|".join(data["signs"]).encode())
+        self.script_signs = re.compile("|".join(data["signs"] + data["script_signs"]).encode())
+        self.addition = re.compile(data["addition"])
         self.script_keys: list[str] = data["script_keys"]
         self.variable_keys: list[str] = data["variable_keys"]
         self.server_map_keys: list[str] = data["server_map_keys"]

@@ -12,6 +12,7 @@ from mcpscan.extract.instructions import check_instructions
 from mcpscan.extract.manifests import extract_manifests
 from mcpscan.extract.npm_scopes import private_scopes
 from mcpscan.extract.scripts import add_scripts
+from mcpscan.extract.unresolved import unresolved_clients
 from mcpscan.identity.seal import seal_name
 from mcpscan.model.extraction import Extraction
 from mcpscan.model.records import METHOD_WEIGHTS, Method
@@ -82,7 +83,9 @@ def _configs(tree: Tree, settings: Settings) -> Extraction:
 def report_of(tree: Tree, settings: Settings, extractions: list[Extraction]) -> Report:
     add_deployed_values(tree, extractions)
     listing = Extraction(diagnostics=tree.diagnostics)
-    report = merge([listing, *extractions], settings.min_confidence or 0)
+    reads_code = "code_scan" in settings.chosen_methods
+    unresolved = unresolved_clients(tree, extractions) if reads_code else Extraction()
+    report = merge([listing, *extractions, unresolved], settings.min_confidence or 0)
     if "capabilities" in settings.gate:
         from mcpscan.policy.labels import labelled
 

@@ -18,5 +18,5 @@ def configured_by(command: str | Sequence[str]) -> list[Configured]:
     elif command:
         shell.execute(list(command), 1, [])
     run = [found for one in shell.commands for found in configured_by_words(one.words)]
-    written = [found for file in shell.files for found, _ in written_servers(*file)]
-    return written + [found for found in run if not (found.file and shell.written_to(found.file))]
+    written = [found for file in shell.files.written for found, _ in written_servers(*file)]
+    return written + [found for found in run if (found.file or "") not in shell.files]

@@ -6,7 +6,7 @@ from operator import add
 
 from tree_sitter import Node
 
-from mcpscan.extract.scripts.variables import MAX_VALUE, Choice, Items, Variables
+from mcpscan.extract.scripts.variables import MAX_VALUE, Choice, Items, Variables, combine
 from mcpscan.identity.operands import is_only_hole
 from mcpscan.model.text import WITHHELD, has_hole, hole, names_credential
 
@@ -41,7 +41,7 @@ class Expander:
         choices: list[Choice[list[str]]] = [Choice([])]
         for node in nodes:
             split = [Choice(_split(c.value, node), c.branches) for c in self._expand(node, False)]
-            choices = self._variables.combine(choices, split, add)
+            choices = combine(choices, split, add)
         return choices
 
     def text(self, node: Node | None) -> Texts:
@@ -76,7 +76,7 @@ class Expander:
     def _joined(self, parts: Iterable[Texts]) -> Texts:
         choices = [Choice("")]
         for part in parts:
-            choices = self._variables.combine(choices, part, _concatenated)
+            choices = combine(choices, part, _concatenated)
         return choices
 
     def _interpolated(self, node: Node, start: int, end: int, escapable: str) -> Texts:
@@ -121,7 +121,7 @@ class Expander:
         if wants_keys and subscript is None:
             return [Choice(hole("a variable that is chosen by name"))]
         stored = self._variables.look_up(name)
-        return self._variables.combine(keys, stored, lambda k, items: _item(items, k, wants_keys))
+        return combine(keys, stored, lambda k, items: _item(items, k, wants_keys))
 
     def _or_default(self, name: str, values: Texts, operand: list[Node], assigns: bool) -> Texts:
         known = [choice for choice in values if choice.value and not is_only_hole(choice.value)]

@@ -15,6 +15,7 @@ from mcpscan.tree.decoding import to_text, widened
 Kind = Literal["shell", "dockerfile", "make", "structured"]
 
 _SHELL_LINE = re.compile(rb"(?:\xef\xbb\xbf)?#![^\n]*\b(?:ba|z|da|a|k)?sh\b")
+_SOURCE_LINE = re.compile(rb"(?m)(?:^|[;&|]|then)[ \t]*+(?:source|\.) [^\n]*")
 
 
 class ScriptFile(NamedTuple):
@@ -25,6 +26,23 @@ class ScriptFile(NamedTuple):
 
 def script_files(tree: Tree, extraction: Extraction) -> Iterator[ScriptFile]:
     rules = host_commands()
+    telling: set[bytes] = set()
+    sourcing: dict[str, bytes] = {}
+    for path, kind, data in _files_with_shell_code(tree, extraction):
+        lower = data.lower()
+        signs = rules.signs if kind == "structured" else rules.script_signs
+        if any(word in lower for word in rules.mentions) and signs.search(lower):
+            telling |= {path.rpartition("/")[2].encode("utf-8", "replace")}
+            yield ScriptFile(path, kind, to_text(data))
+        elif kind == "shell":
+            sourcing[path] = data
+    # A script may call the functions of one that it sources.
+    for path, data in sourcing.items() if telling else ():
+        if any(name in line for line in _SOURCE_LINE.findall(data) for name in telling):
+            yield ScriptFile(path, "shell", to_text(data))
+
+
+def _files_with_shell_code(tree: Tree, extraction: Extraction) -> Iterator[tuple[str, Kind, bytes]]:
     for path in tree.paths:
         kind = _kind_by_name(path)
         if kind is None and "." in path.rpartition("/")[2]:
@@ -36,13 +54,8 @@ def script_files(tree: Tree, extraction: Extraction) -> Iterator[ScriptFile]:
             if kind not in (None, "structured"):
                 extraction.diagnostics.append(error.at(path))
             continue
-        if kind is None and not _SHELL_LINE.match(data):
-            continue
-        lower = data.lower()
-        # A script may get the telling words from one that it sources, so any mention will do.
-        is_mentioned = any(word in lower for word in rules.mentions)
-        if is_mentioned and (kind != "structured" or rules.signs.search(lower)):
-            yield ScriptFile(path, kind or "shell", to_text(data))
+        if kind or _SHELL_LINE.match(data):
+            yield path, kind or "shell", data
 
 
 def _kind_by_name(path: str) -> Kind | None:

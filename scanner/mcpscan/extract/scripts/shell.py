@@ -3,6 +3,7 @@
 Every branch is followed, and each function with the arguments that it is called with.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -10,26 +11,18 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from mcpscan.extract.scripts import programs
+from mcpscan.extract.scripts.assignments import Assignments
 from mcpscan.extract.scripts.expansion import ARGUMENTS, Expander, Texts, text_of
-from mcpscan.extract.scripts.variables import Choice, Items, Variables
+from mcpscan.extract.scripts.output import Files, Output, Printed, joined
+from mcpscan.extract.scripts.variables import MAX_CHOICES, Choice, Variables
 from mcpscan.identity.operands import is_only_hole
 from mcpscan.languages.parsing import parse
 from mcpscan.model.diagnostics import Unreadable
-from mcpscan.model.text import hole
+from mcpscan.rulebook.host_commands import host_commands
 
 MAX_STEPS = 200_000
 MAX_DEPTH = 100
 _BRANCHING = {"if_statement": ("elif_clause", "else_clause"), "case_statement": ("case_item",)}
-
-
-class Printed(NamedTuple):
-    """What one command prints, in each of the forms that it may take."""
-
-    forms: Texts
-    line: int
-
-
-Output = list[Printed]
 
 
 class Command(NamedTuple):
@@ -44,6 +37,8 @@ class Command(NamedTuple):
 class _Function(NamedTuple):
     body: Node
     first_line: int | None
+    has_sign: bool
+    words: frozenset[str]
 
 
 class Shell:
@@ -51,22 +46,24 @@ class Shell:
         """`sourced` gives the text of a file that the script reads with `source`."""
         self.variables = Variables()
         self.commands: list[Command] = []
-        # Each file's path, with what it is given. A path that is written anew occurs again.
-        self.files: list[tuple[str, Output]] = []
+        self.files = Files()
         # The text and line of each part that the grammar could not parse.
         self.unparsed: list[tuple[str, int]] = []
+        # The lines of commands that may take more forms than MAX_CHOICES.
+        self.cut_lines: list[int] = []
         self._sourced = sourced
         self._expander = Expander(self.variables, self._substituted)
         self._functions: dict[str, _Function] = {}
-        self._calls: dict[tuple[str, ...], Output] = {}
-        self._locals: list[dict[str, list[list[Choice[Items]]] | None]] = []
+        self._assignments = Assignments(self.variables, self._expander)
+        self._called: set[str] = set()
+        self._running: set[tuple[str, ...]] = set()
+        self._outputs: dict[tuple[str, ...], Output] = {}
         # Where the script being read starts. None for text with no lines of its own in the file.
         self._first_line: int | None = 1
         # The line of the call or `source` that the present command is reported at, if any.
         self._caller: int | None = None
-        self._steps = self._depth = 0
+        self._steps = self._depth = self._substitutions = 0
         self._is_uncalled = False
-        self.variables.assign(ARGUMENTS, [Choice({"0": hole("an argument of the script")})])
 
     def read(self, script: str, first_line: int | None = 1) -> Output:
         """Raises Unreadable past a limit."""
@@ -80,8 +77,12 @@ class Shell:
         """Another script may call them."""
         self._is_uncalled = True
         for name, function in list(self._functions.items()):
-            if function.first_line is not None and all(call[0] != name for call in self._calls):
-                self._call([name, hole("an argument of a function")], 0, [])
+            if (
+                function.first_line is not None
+                and name not in self._called
+                and self._is_about_servers(name)
+            ):
+                self._call(name, None, 0, [])
 
     def _line(self, node: Node) -> int:
         return self._caller or (self._first_line or 1) + node.start_point.row
@@ -115,13 +116,15 @@ class Shell:
         if kind == "while_statement":
             return self._while(node, given)
         if kind == "variable_assignment":
-            self._assign(node)
+            self._assignments.assign(node)
         elif kind == "declaration_command":
-            self._declare(node)
+            self._assignments.declare(node)
         elif kind == "function_definition":
             if body := node.child_by_field_name("body"):
                 name = text_of(node.child_by_field_name("name"))
-                self._functions[name] = _Function(body, self._first_line)
+                code = text_of(body)
+                words = frozenset(re.findall(r"[\w:.-]+", code))
+                self._functions[name] = _Function(body, self._first_line, _has_sign(code), words)
         else:
             return [printed for child in node.named_children for printed in self._run(child, given)]
         return []
@@ -169,38 +172,10 @@ class Shell:
                 output += [p for child in node.named_children for p in self._run(child, line)]
         return _without_unknown(output)
 
-    def _declare(self, node: Node) -> None:
-        is_local = self._locals and text_of(node.children[0]) != "export"
-        for child in node.named_children:
-            if child.type == "variable_assignment":
-                self._assign(child, is_local=bool(is_local))
-
-    def _assign(self, node: Node, *, is_local: bool = False) -> None:
-        target, value = node.child_by_field_name("name"), node.child_by_field_name("value")
-        name = text_of(target).partition("[")[0]
-        variables, appends = self.variables, any(child.type == "+=" for child in node.children)
-        if value and value.type == "array":
-            lists = self._expander.words(c for c in value.named_children if c.type != "comment")
-            new = [Choice(_array(choice.value), choice.branches) for choice in lists]
-        else:
-            index = target and target.child_by_field_name("index")
-            key = self._expander.text(index)[0].value if index else "0"
-            new = [Choice({key: c.value}, c.branches) for c in self._expander.text(value)]
-        if (appends or text_of(target) != name) and variables.is_set(name):
-            is_array = value is not None and value.type == "array"
-            join = _extended if is_array else _appended if appends else dict.__or__
-            new = variables.combine(variables.look_up(name), new, join)
-            # What a branch adds is kept, so that options do not multiply the values.
-            outer, variables.branches = variables.branches, frozenset()
-            variables.assign(name, new)
-            variables.branches = outer
-            return
-        if is_local and name not in self._locals[-1]:
-            self._locals[-1][name] = variables.saved(name)
-        variables.assign(name, new)
-
     def _substituted(self, node: Node) -> Texts:
+        self._substitutions += 1
         output = [printed for child in node.named_children for printed in self._run(child, [])]
+        self._substitutions -= 1
         forms = output[0].forms if len(output) == 1 else map(Choice, joined(output))
         return [Choice(c.value.rstrip("\n") or programs.UNKNOWN_OUTPUT, c.branches) for c in forms]
 
@@ -256,18 +231,8 @@ class Shell:
             return output
         if not operator.endswith("&"):
             path = self._expander.text(redirect.child_by_field_name("destination"))[0].value
-            self._write(path, output, appends=operator.endswith(">>"))
+            self.files.write(path, output, appends=operator.endswith(">>"))
         return []
-
-    def _write(self, path: str, output: Output, *, appends: bool) -> None:
-        earlier = self.written_to(path) if appends else None
-        if earlier is not None:
-            earlier += output
-        elif not path.startswith("/dev/"):
-            self.files.append((path, list(output)))
-
-    def written_to(self, path: str) -> Output | None:
-        return next((output for name, output in reversed(self.files) if name == path), None)
 
     def _command(self, node: Node, given: Output, more_words: Sequence[Node] = ()) -> Output:
         name, separator = node.child_by_field_name("name"), None
@@ -278,33 +243,26 @@ class Shell:
                 separator = self._expander.text(child.child_by_field_name("value"))[0].value
         nodes = [*([name] if name else []), *node.children_by_field_name("argument"), *more_words]
         line, forms = self._line(node), []
-        for words, branches in self._expander.words(nodes):
+        choices = self._expander.words(nodes)
+        if len(choices) == MAX_CHOICES and _has_sign(" ".join(choices[0].value)):
+            self.cut_lines.append(line)
+        for words, branches in choices:
             if words[:1] == ["read"]:
-                self._read_row(words[1:], joined(given)[0], separator)
+                self._assignments.read(words[1:], joined(given)[0], separator)
             elif words:
                 output = self.execute(words, line, given)
                 if len(output) > 1:
                     return output
                 forms += [Choice(c.value, c.branches | branches) for p in output for c in p.forms]
                 line = output[0].line if output else line
-        return [Printed(forms, line)] if forms else []
-
-    def _read_row(self, words: list[str], row: str, separator: str | None) -> None:
-        names = [word for word in words if word.isidentifier()]
-        is_known = row.strip() and not is_only_hole(row.strip())
-        fields = row.strip().split(separator or None, len(names) - 1) if is_known else []
-        for index, name in enumerate(names):
-            known = fields[index] if index < len(fields) else ""
-            self.variables.assign_text(name, known if is_known else hole("the script's input"))
+        return [Printed(forms[:MAX_CHOICES], line)] if forms else []
 
     def execute(self, words: list[str], line: int, given: Output) -> Output:
         words = programs.without_sudo(words)
         if words[0] in self._functions:
-            return self._call(words, line, given)
+            return self._call(words[0], _known(words[1:]), line, given)
         if words[0] == "shift":
-            count = int(words[1][:3]) if words[1:] and words[1].isdecimal() else 1
-            stored = self.variables.look_up(ARGUMENTS)
-            self.variables.assign(ARGUMENTS, (_shifted(choice, count) for choice in stored))
+            self._assignments.shift(words[1:])
             return []
         if words[0] in ("source", ".") and len(words) > 1:
             return self._read_at(line, self._sourced(words[1]) or "")
@@ -317,7 +275,7 @@ class Shell:
         printed = [programs.output_of(words, text) for text in texts]
         output = given if given and printed == texts else [Printed([*map(Choice, printed)], line)]
         for path in programs.files_written_by(words):
-            self._write(path, output, appends="-a" in words or "--append" in words)
+            self.files.write(path, output, appends="-a" in words or "--append" in words)
         return output
 
     def _read_at(self, line: int, script: str) -> Output:
@@ -326,65 +284,50 @@ class Shell:
         self._caller = outer
         return output
 
-    def _call(self, words: list[str], line: int, given: Output) -> Output:
-        function = self._functions[words[0]]
-        # A function that only prints or logs is called often, and needs reading only once.
-        is_about_servers = b"mcp" in (function.body.text or b"").lower()
-        key = (*words, *joined(given), str(line) if is_about_servers else "")
-        if key in self._calls and not (is_about_servers and self._calls[key] is not _RUNNING):
-            return self._calls[key]
-        self._calls[key] = _RUNNING
-        self._locals.append({ARGUMENTS: self.variables.saved(ARGUMENTS)})
-        is_unknown = len(words) == 2 and is_only_hole(words[1])
-        self.variables.assign(
-            ARGUMENTS, [Choice({"0": words[1]} if is_unknown else _list(words[1:]))]
-        )
+    def _call(self, name: str, arguments: list[str] | None, line: int, given: Output) -> Output:
+        """With no `arguments`, they are unknown."""
+        function, call = self._functions[name], (name, *(arguments or ()), *joined(given))
+        is_about_servers = self._is_about_servers(name) or _has_sign(" ".join(call))
+        # Most functions only log or check. After their first call, only what they print matters.
+        is_needless = name in self._called and not self._substitutions
+        if call in self._running or (
+            not is_about_servers and (is_needless or call in self._outputs)
+        ):
+            return self._outputs.get(call, [])
+        self._called.add(name)
+        self._running.add(call)
         outer = self._first_line, self._caller
         # What a function is given is written at its call.
-        is_given = (len(words) > 1 and not is_unknown) or function.first_line is None
+        is_given = arguments or function.first_line is None
         self._first_line, self._caller = function.first_line, line if is_given else self._caller
-        output = self._calls[key] = self._run(function.body, given)
+        with self._assignments.of_function(arguments):
+            self._outputs[call] = self._run(function.body, given)
         self._first_line, self._caller = outer
-        for name, saved in self._locals.pop().items():
-            self.variables.restore(name, saved)
-        return output
+        self._running.remove(call)
+        return self._outputs[call]
+
+    def _is_about_servers(self, name: str) -> bool:
+        """Whether the function, or one that it calls, has a sign of configuring a server."""
+        pending, seen = [name], {name}
+        while pending:
+            function = self._functions[pending.pop()]
+            if function.has_sign:
+                return True
+            called = (function.words & self._functions.keys()) - seen
+            seen |= called
+            pending += called
+        return False
 
 
-_RUNNING: Output = []
+def _known(arguments: list[str]) -> list[str] | None:
+    """One unknown word, such as `"$@"`, may be any number of them."""
+    return None if len(arguments) == 1 and is_only_hole(arguments[0]) else arguments
 
 
-def joined(output: Output) -> list[str]:
-    """The whole text: first with each part's first form, then with its second, and so on."""
-    count = max((len(printed.forms) for printed in output), default=1)
-    return [
-        "".join(printed.forms[min(index, len(printed.forms) - 1)].value for printed in output)
-        for index in range(count)
-    ]
+def _has_sign(text: str) -> bool:
+    return host_commands().script_signs.search(text.lower().encode("utf-8", "replace")) is not None
 
 
 def _without_unknown(output: Output) -> Output:
     """Most commands beside an `echo`, such as tests, print nothing."""
     return [printed for printed in output if printed.forms[0].value != programs.UNKNOWN_OUTPUT]
-
-
-def _list(words: Sequence[str], first: int = 1) -> Items:
-    return {str(index): word for index, word in enumerate(words, first)}
-
-
-def _array(words: list[str]) -> Items:
-    pairs = [word[1:].partition("]=") for word in words if word.startswith("[") and "]=" in word]
-    return {key: value for key, _, value in pairs} or _list(words, 0)
-
-
-def _extended(old: Items, new: Items) -> Items:
-    return _list([*old.values(), *new.values()], 0) if "0" in new else old | new
-
-
-def _appended(old: Items, new: Items) -> Items:
-    return old | {key: old.get(key, "") + text for key, text in new.items()}
-
-
-def _shifted(choice: Choice[Items], count: int) -> Choice[Items]:
-    """Arguments that are unknown stay so."""
-    items = choice.value
-    return choice if "0" in items else Choice(_list([*items.values()][count:]), choice.branches)

@@ -32,7 +32,7 @@ def scripts_in(file: ScriptFile) -> Iterator[Script]:
     if kind == "dockerfile":
         yield from (Script(_as_shell(one), one.line) for one in instructions(text))
     elif kind == "make":
-        yield Script(_make_as_shell(text))
+        yield from _make_as_shell(text)
     elif kind == "structured":
         for document in parse_text(text, syntax_of(path) or "json"):
             yield from _in_structure(document, {})
@@ -70,22 +70,19 @@ def assignments_of(instruction: Instruction) -> str:
     return f"{name}={value[0]}" if value[0][0] in "\"'" else f'{name}="{value[0]}"'
 
 
-def _make_as_shell(text: str) -> str:
-    """Line for line: recipes as they are, variables as the shell's, and nothing else."""
-    rows = []
-    is_continued = False
-    for written in _with_holes(text).split("\n"):
+def _make_as_shell(text: str) -> Iterator[Script]:
+    """Make's variables as the shell's, then each line of a recipe, as Make runs them apart."""
+    recipes = []
+    line = 1
+    for written in re.split(r"(?<!\\)\n", _with_holes(text)):
         row = re.sub(r"\$\$|\$\((\w+)\)", lambda m: f"${{{m[1]}}}" if m[1] else "$", written)
-        variable = _MAKE_VARIABLE.fullmatch(row)
-        if is_continued or row[:1].isspace():
-            rows.append(row if is_continued else row.lstrip().lstrip("@-+"))
-        elif variable:
-            value = variable[3].strip("\"'\\ ").replace('"', '\\"')
-            rows.append(f'{variable[1]}+=" {value}"' if variable[2] else f'{variable[1]}="{value}"')
-        else:
-            rows.append("")
-        is_continued = rows[-1].endswith("\\")
-    return "\n".join(rows)
+        if variable := _MAKE_VARIABLE.fullmatch(row.replace("\\\n", " ")):
+            name, value = variable[1], variable[3].strip("\"' ").replace('"', '\\"')
+            yield Script(f'{name}+=" {value}"' if variable[2] else f'{name}="{value}"', line)
+        elif row[:1].isspace():
+            recipes.append(Script(row.lstrip().lstrip("@-+"), line))
+        line += written.count("\n") + 1
+    yield from recipes
 
 
 def _with_holes(text: str) -> str:

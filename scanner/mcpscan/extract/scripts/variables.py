@@ -9,7 +9,7 @@ from mcpscan.model.text import WITHHELD, has_hole, hole, names_credential, varia
 T = TypeVar("T")
 U = TypeVar("U")
 
-MAX_CHOICES = 64
+MAX_CHOICES = 32
 MAX_VALUE = 1 << 17
 # Each branching statement on the way, with the branch taken.
 Branches = frozenset[tuple[int, int]]
@@ -22,74 +22,92 @@ class Choice(NamedTuple, Generic[T]):
     branches: Branches = frozenset()
 
 
+# The values that a variable was given, oldest first, under the branches that gave them.
+History = dict[Branches, list[Choice[Items]]]
+
+
 def _agree(one: Branches, other: Branches) -> bool:
+    if not (one and other):
+        return True
     both = one | other
     return len(dict(both)) == len(both)
+
+
+def _distinct(choices: Iterable[Choice[T]]) -> list[Choice[T]]:
+    """At most MAX_CHOICES: whoever gets as many, and cares, says that the limit was reached."""
+    found: dict[str, Choice[T]] = {}
+    for choice in choices:
+        key = repr(choice.value)
+        if key in found:
+            found[key] = Choice(choice.value, choice.branches & found[key].branches)
+        elif len(found) < MAX_CHOICES:
+            found[key] = choice
+    return list(found.values())
+
+
+def combine(
+    firsts: Sequence[Choice[T]], seconds: Sequence[Choice[U]], join: Callable[[T, U], T]
+) -> list[Choice[T]]:
+    """Each pair that one run of the script can have."""
+    if len(firsts) == len(seconds) == 1:
+        return [_joined(firsts[0], seconds[0], join)]
+    pairs = [
+        (one, other)
+        for one, first in enumerate(firsts)
+        for other, second in enumerate(seconds)
+        if _agree(first.branches, second.branches)
+    ]
+    # No value is lost because the other was set only in another branch.
+    ones, others = {one for one, _ in pairs}, {other for _, other in pairs}
+    pairs += [(one, 0) for one in range(len(firsts)) if one not in ones]
+    pairs += [(0, other) for other in range(len(seconds)) if other not in others]
+    return _distinct(_joined(firsts[one], seconds[other], join) for one, other in pairs)
+
+
+def _joined(first: Choice[T], second: Choice[U], join: Callable[[T, U], T]) -> Choice[T]:
+    one, other = first.branches, second.branches
+    return Choice(
+        join(first.value, second.value), one | other if _agree(one, other) else one & other
+    )
 
 
 class Variables:
     def __init__(self) -> None:
         self.branches: Branches = frozenset()
-        # Whether some values were dropped at MAX_CHOICES.
-        self.is_cut = False
-        self._history: dict[str, list[list[Choice[Items]]]] = {}
+        self._histories: dict[str, History] = {}
 
-    def combine(
-        self, firsts: Sequence[Choice[T]], seconds: Sequence[Choice[U]], join: Callable[[T, U], T]
-    ) -> list[Choice[T]]:
-        """Each pair that one run of the script can have."""
-        pairs = [
-            Choice(join(first.value, second.value), first.branches | second.branches)
-            for first in firsts
-            for second in seconds
-            if _agree(first.branches, second.branches)
-        ]
-        return self._capped(pairs)
-
-    def _capped(self, choices: list[Choice[T]]) -> list[Choice[T]]:
-        self.is_cut |= len(choices) > MAX_CHOICES
-        return choices[:MAX_CHOICES]
-
-    def assign(self, name: str, choices: Iterable[Choice[Items]]) -> None:
-        is_secret = names_credential(name)
-        self._history.setdefault(name, []).append(
-            [
-                Choice(_kept(choice.value, is_secret), choice.branches | self.branches)
-                for choice in choices
-            ]
-        )
+    def assign(self, name: str, choices: Iterable[Choice[Items]], *, always: bool = False) -> None:
+        """With `always`, it holds whichever branches are taken."""
+        branches, is_secret = frozenset() if always else self.branches, names_credential(name)
+        new = [Choice(_kept(items, is_secret), own | branches) for items, own in choices]
+        history = self._histories.setdefault(name, {})
+        history.pop(branches, None)
+        history[branches] = new
 
     def assign_text(self, name: str, text: str) -> None:
         self.assign(name, [Choice({"0": text})])
 
     def is_set(self, name: str) -> bool:
-        return name in self._history
+        return bool(self._histories.get(name))
 
     def look_up(self, name: str) -> list[Choice[Items]]:
         """A value that is written out stands for the unknown ones that may replace it."""
         found: list[Choice[Items]] = []
-        for assigned in reversed(self._history.get(name, [])):
-            possible = [choice for choice in assigned if _agree(choice.branches, self.branches)]
-            found += possible
+        for branches, choices in reversed(self._histories.get(name, {}).items()):
+            found += [choice for choice in choices if _agree(choice.branches, self.branches)]
             # An assignment that every run to here has passed hides the earlier ones.
-            if (
-                possible
-                and frozenset.intersection(*(c.branches for c in assigned)) <= self.branches
-            ):
+            if found and branches <= self.branches:
                 break
         filled = [choice for choice in found if any(choice.value.values())]
-        known = [c for c in filled if not all(map(is_only_hole, c.value.values()))]
-        unset = [Choice({"0": variable_hole(name)})]
-        return self._capped(known or filled[:1] or found[:1] or unset)
+        known = [choice for choice in filled if not all(map(is_only_hole, choice.value.values()))]
+        return _distinct(known) or filled[:1] or found[:1] or [Choice({"0": variable_hole(name)})]
 
-    def saved(self, name: str) -> list[list[Choice[Items]]] | None:
+    def hide(self, name: str) -> History:
         """Takes a variable out of sight, as `local` does."""
-        return self._history.pop(name, None)
+        return self._histories.pop(name, {})
 
-    def restore(self, name: str, saved: list[list[Choice[Items]]] | None) -> None:
-        self._history.pop(name, None)
-        if saved is not None:
-            self._history[name] = saved
+    def restore(self, name: str, history: History) -> None:
+        self._histories[name] = history
 
 
 def _kept(items: Items, is_secret: bool) -> Items:
@@ -97,6 +115,6 @@ def _kept(items: Items, is_secret: bool) -> Items:
         return {"0": hole(f"a value over the limit of {MAX_VALUE} characters")}
     if is_secret and len(items) == 1:
         return {
-            key: text if has_hole(text) or not text else WITHHELD for key, text in items.items()
+            key: WITHHELD if text and not has_hole(text) else text for key, text in items.items()
         }
     return items

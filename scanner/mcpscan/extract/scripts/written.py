@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from mcpscan.documents import syntax_of
 from mcpscan.extract.configs.written import entries_in_text
 from mcpscan.extract.scripts.host_commands import Configured
-from mcpscan.extract.scripts.shell import Output, joined
+from mcpscan.extract.scripts.output import Output, joined
+from mcpscan.extract.scripts.variables import MAX_CHOICES
+from mcpscan.model.diagnostics import Unreadable
 from mcpscan.model.text import fill_holes
 from mcpscan.rulebook.hosts import known_dialect
 
@@ -25,7 +27,10 @@ def written_servers(path: str, output: Output) -> Iterator[tuple[Configured, int
         for printed in output
         for row in range(printed.forms[0].value.count("\n"))
     ]
-    for text in joined(output):
+    texts = dict.fromkeys(joined(output))
+    for text in texts:
         for launch, row in entries_in_text(text, written_to=path):
             line = lines[row - 1] if row <= len(lines) else output[-1].line
             yield Configured(launch, known[0].host.id if known else None), line
+    if len(texts) == MAX_CHOICES and entries_in_text(next(iter(texts)), written_to=path):
+        raise Unreadable("limit", f"a file has more possible forms than the limit of {MAX_CHOICES}")

@@ -1,0 +1,137 @@
+# The safety net: signs that a file connects to an MCP server, or configures a client. They are
+# tried only on a file that gave no evidence and no warning, and raise `unresolved-client`.
+
+# Files by suffix or name, under the way that they write comments. Those of a language that
+# mcpscan reads are tried last, with fewer signs.
+comments:
+  slashes: [c, cc, cpp, cxx, h, hpp, m, mm, cs, csx, fs, fsx, razor, dart, groovy, gradle, java, kt,
+            kts, rs, scala, sc, swift, zig, v, bicep, cue, pkl, json5, kdl, astro, vue, svelte,
+            go, js, jsx, mjs, cjs, ts, tsx, mts, cts]
+  hashes: [py, rb, rake, ex, exs, pl, pm, r, jl, nim, cr, gd, ps1, psm1, fish, nu, bzl, star, pp,
+           ini, cfg, conf, j2, jinja, Tiltfile, Vagrantfile]
+  both: [php, tf, tfvars, hcl, nix, jsonnet, libsonnet]
+  dashes: [lua, hs, elm, sql, dhall]
+  semicolons: [el, clj, cljs, cljc, edn, lisp, scm]
+  batch: [bat, cmd]
+# In these, `'` does not only start a string.
+no_single_quotes: [rs, hs, elm, el, clj, cljs, cljc, edn, lisp, scm, nix, fs, fsx, scala, sc, bat, cmd, vue, svelte, jl]
+
+# Tests that tree/layout.py does not know, and the line that starts a file's own tests.
+test_files: ["*_spec.rb", "*_test.*", "*_tests.*", "*Test.*", "*Tests.*", "*Spec.*", "*/tests.rs",
+             "*.Tests.ps1", "*/test[_-]*", "*/spec/*", "*.stories.*"]
+test_section: '(?m)^#\[cfg\(test\)\]\s+(?:pub )?mod \w+ \{'
+# Naming a client in one of these lines does not use it.
+import_line: '(?m)^[ \t]*(?:(?:pub(?:\(\w+\))? )?use [^;]{1,2000};|(?:import|using|require|alias|#include) [^\n(=]*$)'
+
+# In lower case. A file with none of them is not looked at.
+mentions: [mcp, modelcontextprotocol, tools/call, tools/list, clienttransport, tokiochildprocess]
+
+# says      What the file does, for the warning.
+# clues     The first pattern can only match where one of these words is, which is quick to see.
+# all       Patterns that must all match. The first gives the line.
+# none      Patterns that must not.
+# any_language   It also holds in the languages that mcpscan reads.
+# in_text        It may match inside a long string. Otherwise those are left out, like comments.
+# with_imports   The patterns after the first may match an import.
+# foreign        What the first pattern's group matched must be defined nowhere in the repository.
+signs:
+  - says: opens an MCP client's transport
+    clues: [Transport, TokioChildProcess, ServerParameters]
+    all:
+      - >-
+        (?x) (?<!class\ )(?<!struct\ )(?<!record\ )(?<!impl\ )(?<!for\ )(?<!::class\ )\b
+        (?: \w*(?:Stdio|Sse|SSE|Http|HTTP|Web[sS]ocket|Flux)\w{0,12}Client\w{0,4}Transport(?:Config)?
+          | (?:Stdio|Http|StreamableHttp|WebSocket|Docker)McpTransport
+          | TokioChildProcess | (?:Stdio|Sse|StreamableHttp)ServerParameters )
+        (?: \( | \.(?:[bB]uilder|new|create|init)\b | ::(?:<[^\n]{1,80}>::)?[a-z]\w*\( | \ ?\{ )
+
+  - says: creates an MCP client
+    clues: [Mcp, MCP, mcp, _client, Transport, Client]
+    all:
+      - >-
+        (?x) \b(?: McpClient(?:Factory)?\.(?:sync|async|Create\w*)\(
+          | McpToolRegistryProvider\.\w+ | McpTool(?:set|Provider)(?:\(|\.builder)
+          | DefaultMcpClient\. | AddMcpFunctionsFrom\w+ | GetToolsFrom\w+McpAsync | HostedMcpServerTool\(
+          | mcp(?:Sse|StreamableHttp|WebSocket)(?:Transport)?\(
+          | serve_client\( | client_runtime\w*::create_client | Client(?:Sse|Stdio)Transport\w*::
+          | MCP::Client(?:::\w+)?\.new | MCPClient\.(?:create_client|connect) | RubyLLM::MCP\.(?:client|add_client)
+          | (?:Hermes|Anubis|ExMCP)\.Client\b | mcp_tools_\w+\( | mcp-connect-server )
+
+  - says: creates an MCP client
+    clues: [Client]
+    all: ['\bClient(?:\(\s*(?:name|clientInfo)\b|::(?:make|builder)\(|\(\))', '\bimport MCP\b|\bMcp\\Client\b|kotlin\.sdk\.client', '(?:\.|->)(?:connect|build|initialize)\(']
+    with_imports: true
+
+  - says: calls an MCP client from a library that mcpscan has no rule for
+    clues: [Client(, Client.new, Client::new, client(, Toolset(, toolset(, ToolSet(, Toolkit(, Tools(, tools(]
+    any_language: true
+    foreign: true
+    all:
+      - >-
+        (?x) (?<![\w$])(?<!def\ )(?<!fun\ )(?<!fn\ )(?<!func\ )(?<!function\ )(?<!class\ )
+        ( (?:[A-Z][A-Za-z]{0,24})?(?:MCP|Mcp)(?:[A-Z][A-Za-z]{0,16})?(?:Client|Toolset|ToolSet|Toolkit)
+          | (?:create|connect|New|load)_?(?:MCP|Mcp|mcp)_?(?:[cC]lient|[tT]ools(?:et)?) )
+        (?:\.new|::new)?\(
+
+  - says: sends MCP requests
+    clues: [tools/call, tools/list]
+    all:
+      - >-
+        (?x) (?: \b[mM]ethod\\?["']?\s*(?::|=>|=|,|\ to\ )\s*
+          | (?i:request|send|call|rpc|post)\w{0,12}!?[(\ ]\s*(?:[\w&.]+,\s*){0,2} )
+        \\?["']tools/(?:call|list)\b
+      - 'clientInfo|client_info|ClientInfo|notifications/initialized'
+    none: ['["'']tools/(?:call|list)["'']\s*(?:=>|->)|(?:case|when|==) *["'']tools/(?:call|list)']
+
+  - says: lists MCP servers
+    clues: [ervers, .mcp]
+    all:
+      - >-
+        (?x) (?: \b(?i:mcp[-_.]?servers|mcp[-_.]?hub[-_.]servers) | \bprograms\.mcp\b | \bsettings\.mcp\b )
+        ["']?\]?\s*(?: \.["\w-]+\s*= | \ ?[{\[] | '\( | (?:=>|[=:]|\ to)\s*(?:[\w.%]{0,30}\ ?[{\[]|(?:\w+Of|list|array)\(|new\b) )
+        (?s:.){0,300}?
+        \b(?i:command|url|uri|endpoint|serverUrl)["']?(?:\s*(?:=>|[=:(]|to\b)|\ )\s*(?:\[\s*)?(?:["']|lib\.getExe|pkgs\.)
+
+  - says: lists MCP servers
+    clues: [mcp-servers]
+    all: ['\bmcp-servers-nix\b[\w.]*\.(?:mkConfig|evalModule)|\bmcp-servers\.programs\b']
+
+  - says: starts an MCP server's package
+    clues: [npx, uvx, bunx]
+    any_language: true
+    all:
+      - >-
+        (?x) ["'](?:npx|uvx|bunx)(?:\.cmd)?["'] (?s:.){0,120}?
+        ["'](?![\w@/.-]*(?:inspector|conformance|create-|/sdk))
+        (?:@modelcontextprotocol/server-[\w-]+|(?:@[\w.-]+/)?(?:[\w.-]+[-.])?mcp(?:-[\w-]+)?(?<!["']mcp))
+        (?:@[\w.^~-]+)?["']
+
+  - says: adds an MCP server to a host
+    clues: ["mcp\"", "mcp'", mcp-config]
+    any_language: true
+    all:
+      - >-
+        (?x) ["']mcp["']\s*(?:,|\)\s*\.arg\()\s*["']add(?:-json)?["']
+        | ["']--(?:additional-)?mcp-config["']\s*(?:,\s*[a-z&$"'`]|\)\s*\.arg\()
+      - '(?i)\b(?:claude|codex|gemini|copilot)'
+    none: ['add_argument\(\s*["'']--mcp-config|[oO]ption\(\s*["'']--mcp-config']
+
+  - says: adds an MCP server to a host
+    clues: [mcp add]
+    all: ['(?m)(?:^|[&|;({]|\bcall|\bsystem\(?|\bexec\(?)[ \t]*["`]?(?:claude|codex|gemini)(?:\.\w+)? mcp add(?:-json)? ']
+
+  - says: writes a host's MCP config
+    clues: [mcpServers, mcp_servers]
+    in_text: true
+    all:
+      - '(?:mcpServers\\?"\s*:\s*\{|\[mcp_servers\.)(?s:.){0,200}?\b(?:command|url)\\?"?\s*[:=]\s*\\?"'
+      - '\b(?:fs::write|write_all|writeText|writeString|WriteAllText|File\.write|file_put_contents|Set-Content|Out-File|write\(to)'
+    none: ['(?i)println|eprint|\bputs\b']
+
+  - says: makes an MCP server the target of a gateway or an agent
+    clues: [cp_server, cpServer, MCP, mcp]
+    all:
+      - >-
+        (?x) \bmcp_server\s*=?\s*\{\s*endpoint\b | \b[mM]cpServer\s*[:=]\s*\{\s*[eE]ndpoint\b
+        | \bkind"?\s*[:=]\s*["'](?:RemoteMCPServer|MCPRemoteProxy)["']
+        | \btype["']?\s*(?:=>|[:=]|\ to)\s*["']mcp["'] (?s:.){0,200}? \bserver_?[uU]rl\b

@@ -1,0 +1,110 @@
+"""Tries the signs of rules/client_signs.yaml on each file that is not explained."""
+
+import re
+from collections.abc import Container, Iterator
+from functools import cached_property
+
+from mcpscan.extract.unresolved.code_text import line_ends, without_comments
+from mcpscan.model.diagnostics import Diagnostic, Unreadable
+from mcpscan.rulebook.client_signs import Sign, client_signs
+from mcpscan.tree.base import MEGABYTE, Tree
+from mcpscan.tree.decoding import to_text, widened
+from mcpscan.tree.layout import is_test
+from mcpscan.tree.sources import MAX_FILE_BYTES, language_of
+
+MAX_SEARCHED_BYTES = 4 * MEGABYTE
+_DEFINITION = (
+    r"\b(?:class|struct|interface|type|object|module|def|fn|fun|func|function|const|let|var|as)"
+    r"\s+(?:\([^()\n]{{1,80}}\)\s*)?{0}\b|\b{0}\??\s*[:=](?!:)|\b{0}\([^()]{{0,400}}\)\s*[:{{]"
+)
+
+
+def warnings_for(tree: Tree, explained: Container[str]) -> Iterator[Diagnostic]:
+    rules = client_signs()
+    sources: dict[str, bytes] = {}
+    for path in tree.paths:
+        name = path.rpartition("/")[2]
+        if (
+            _suffix(name) not in rules.comment_styles
+            or is_test(path)
+            or rules.test_files.match(f"/{path}")
+        ):
+            continue
+        try:
+            data = widened(tree.read(path, MAX_FILE_BYTES))
+        except Unreadable as error:
+            # The languages that are read report their own files.
+            yield from [error.at(path)] if language_of(path) is None else []
+            continue
+        lower = data.lower()
+        if any(word in lower for word in rules.mentions):
+            sources[path] = data
+    for path, data in sources.items():
+        if path in explained:
+            continue
+        if len(data) <= MAX_SEARCHED_BYTES:
+            yield from _File(path, data, sources).warnings()
+        elif language_of(path) is None:
+            size = f"{MAX_SEARCHED_BYTES // MEGABYTE} MB"
+            yield Diagnostic("limit", path, None, f"larger than the source size limit of {size}")
+
+
+def _suffix(name: str) -> str:
+    _, dot, suffix = name.rpartition(".")
+    return suffix.lower() if dot else name
+
+
+class _File:
+    def __init__(self, path: str, data: bytes, sources: dict[str, bytes]) -> None:
+        """`sources` are all the files that mention MCP."""
+        self._path, self._sources = path, sources
+        self._suffix = _suffix(path.rpartition("/")[2])
+        self._written = re.split(client_signs().test_section, to_text(data), maxsplit=1)[0]
+
+    def _without_comments(self, *, keep_prose: bool) -> str:
+        rules = client_signs()
+        return without_comments(
+            self._written,
+            rules.comment_styles[self._suffix],
+            single_quotes=self._suffix not in rules.no_single_quotes,
+            keep_prose=keep_prose,
+        )
+
+    @cached_property
+    def _text(self) -> str:
+        return self._without_comments(keep_prose=True)
+
+    @cached_property
+    def _code(self) -> str:
+        code = self._without_comments(keep_prose=False)
+        return re.sub(client_signs().import_line, line_ends, code)
+
+    def warnings(self) -> Iterator[Diagnostic]:
+        """At most one."""
+        is_read = language_of(self._path) is not None
+        for sign in client_signs().signs:
+            line = self._line_of(sign) if sign.any_language or not is_read else None
+            if line:
+                why = "could not tell the server" if is_read else "does not read this kind of file"
+                message = f"this file {sign.says}, and mcpscan {why}"
+                yield Diagnostic("unresolved-client", self._path, line, message)
+                return
+
+    def _line_of(self, sign: Sign) -> int | None:
+        # Taking out comments is slow, and most files have no sign even with them in.
+        if not any(clue in self._written for clue in sign.clues):
+            return None
+        first, *others = sign.all
+        text = self._text if sign.in_text else self._code
+        around = self._text if sign.with_imports else text
+        matches = re.finditer(first, text)
+        found = next((m for m in matches if not (sign.foreign and self._is_defined(m[1]))), None)
+        if found is None or not all(re.search(pattern, around) for pattern in others):
+            return None
+        if any(re.search(pattern, text) for pattern in sign.none):
+            return None
+        return text.count("\n", 0, found.start()) + 1
+
+    def _is_defined(self, name: str) -> bool:
+        word, definition = name.encode(), re.compile(_DEFINITION.format(name).encode())
+        return any(word in data and definition.search(data) for data in self._sources.values())
