@@ -34,6 +34,10 @@ PASSES = {
         approving("local:a.py") | mcp("python a.py") | {"a.py": SCRIPT},
         mcp("python lib/b.py") | {"a.py": None, "lib/b.py": SCRIPT},
     ),
+    "folder of a built script renamed": (
+        mcp("node mail/dist/index.js") | {"mail/src/index.ts": SCRIPT},
+        mcp("node email/dist/index.js") | {"mail/src/index.ts": None, "email/src/index.ts": SCRIPT},
+    ),
     "granted folder renamed": (
         mcp(f"{FILES} ./docs") | {"docs/a/b.md": SCRIPT},
         mcp(f"{FILES} ./manual") | {"docs/a/b.md": None, "manual/a/b.md": SCRIPT},
@@ -84,6 +88,7 @@ STOPS = {
         approving("local:a.py") | mcp("python a.py") | {"a.py": SCRIPT},
         mcp("python b.py") | {"b.py": "import other"},
     ),
+    "a script in another folder outside": (mcp("node /opt/a/run.js"), mcp("node /opt/b/run.js")),
     "another folder": (
         mcp(f"{FILES} ./docs") | {"docs/a.md": SCRIPT, "keys/a.md": SCRIPT},
         mcp(f"{FILES} ./keys") | {"docs/a.md": None},

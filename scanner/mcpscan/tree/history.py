@@ -33,8 +33,14 @@ class History:
             return keeps_name and not (self._tree and _exists(self._tree, old))
         if _exists(self._tree, old) or _exists(self._base, new):
             return False
-        if not (_exists(self._base, old) and _exists(self._tree, new)):
-            return False
+        in_base, in_tree = _exists(self._base, old), _exists(self._tree, new)
+        if not (in_base and in_tree):
+            # What is built, such as dist/index.js, is in neither, and moves with its folder.
+            folders = posixpath.dirname(old), posixpath.dirname(new)
+            is_built = keeps_name and not (in_base or in_tree)
+            return (
+                is_built and all(folder.strip("/") for folder in folders) and self.renamed(*folders)
+            )
         if keeps_name:
             return True
         before, after = self._lines(self._base, old), self._lines(self._tree, new)
