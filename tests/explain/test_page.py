@@ -17,11 +17,9 @@ def test_the_page_shows_a_reply_as_text(browser, mcpscan, shop, anthropic, tmp_p
     surprises = []
     for event in ("console", "pageerror", "dialog"):
         page.on(event, lambda surprise: surprises.append(surprise))
-    page.goto((tmp_path / "r.html").as_uri())
-    page.get_by_role("button", name="Findings").click()
+    page.goto((tmp_path / "r.html").as_uri() + "#tab=findings")
+    page.get_by_role("button", name="Explained by a model").click()
     page.get_by_text("Explanation, written by a model").click()
-    assert NAMES[0] in page.locator("main .explanation").inner_text()
-    page.locator("tr", has=page.locator(".explanation")).get_by_role("button").click()
-    assert page.locator("aside .explanation").count() == 1
+    assert NAMES[0] in page.locator("aside .explanation").inner_text()
     assert page.locator("a, img, b").count() == 0
     assert surprises == []

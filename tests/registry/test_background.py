@@ -11,9 +11,12 @@ from standardwebhooks import Webhook, WebhookVerificationError
 from mcpscan.registry import schemas, webhooks
 from mcpscan.registry.database import Database
 from mcpscan.registry.detector import MAX_WAITING
-from mcpscan.registry.ledger import Ledger, Terms
+from mcpscan.registry.evidence import Terms
+from mcpscan.registry.judging import Judge
+from mcpscan.registry.ledger import Ledger
 from mcpscan.registry.scanning import read_upload
 from mcpscan.registry.tables import AuditRow
+from mcpscan.registry.tokens import OPERATOR
 from support import reports
 from support.company import DOCS, GIT, SHOP
 from support.git_hosts import SshHost, worker_above
@@ -66,8 +69,9 @@ def test_a_webhook_is_given_up_in_the_end_and_that_is_audited(database, monkeypa
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     said = []
     with closing(Database(database)) as opened, webhook_receiver(500, 302, 404) as (url, received):
-        ledger, hook = Ledger(opened, notifies=True), webhooks.Webhook(url, "FAKE plain secret")
-        agent, _ = ledger.register(schemas.NewAgent(name="Shop"))
+        ledger = Ledger(opened, Judge(), notifies=True)
+        hook = webhooks.Webhook(url, "FAKE plain secret")
+        agent, _ = ledger.register(schemas.NewAgent(name="Shop"), OPERATOR)
         scan = read_upload(json.dumps(reports.shop().to_dict()).encode())
         for dry_run in (True, False, False):
             ledger.record(agent.id, scan, Terms("upload", dry_run=dry_run))

@@ -55,8 +55,8 @@ def test_every_described_route_but_health_needs_the_token(guarded, header):
         for method, operation in operations.items()
     }
     assert statuses.pop(("get", "/health")) == (200, False)
-    assert (len(statuses), set(statuses.values())) == (10, {(401, True)})
-    assert {call("GET", path).status_code for path in ("/", "/static/shell.js")} == {200}
+    assert (len(statuses), set(statuses.values())) == (23, {(401, True)})
+    assert {call("GET", path).status_code for path in ("/", "/static/page/main.js")} == {200}
     assert {call("GET", path).status_code for path in ("/docs", "/static/../x")} == {401}
 
 
@@ -91,10 +91,10 @@ def test_a_git_url_on_an_allowed_host_is_cloned_but_no_redirect_is_followed(guar
         ("ssh://git@git.example/a", None),
         ("ssh://git@other.example:7999/a", None),
         ("git@git.example:a/b.git", None),
-        ("https://other.example/a", "other.example is not an --allow-host"),
+        ("https://other.example/a", "other.example is not allowed: .* on git.example, other"),
         ("https://git.example:8443/a", "git.example:8443 is not"),
-        ("https://git.example.other.example/a", "is not an --allow-host"),
-        ("git@other.example:a", "is not an --allow-host"),
+        ("https://git.example.other.example/a", "is not allowed"),
+        ("git@other.example:a", "is not allowed"),
         ("http://git.example/a", "https or ssh"),
         ("git://git.example/a", "https or ssh"),
         ("file:///a", "https or ssh"),
@@ -106,7 +106,7 @@ def test_a_git_url_on_an_allowed_host_is_cloned_but_no_redirect_is_followed(guar
         ("ssh://-oOption=x/a", "not a git URL"),
         ("ssh://git@git.example/a@[other.example]/b", "not a git URL"),
         ("git@git.example:-x", "not a git URL"),
-        ("ext::true", "not under an --allow-root"),
+        ("ext::true", "the registry may scan no folders"),
     ],
 )
 def test_which_urls_are_allowed(url, cause):
@@ -128,7 +128,8 @@ def test_a_path_must_lie_under_an_allowed_root(guarded, tmp_path):
             (agent.detect_path, "agent_code_path", {}),
         ):
             answer = guarded.http.post(url, json={field: str(path), **more})
-            assert refusal(answer) == f"403 {field}: the path is not under an --allow-root"
+            words = "this folder is not allowed: the registry may scan only folders under"
+            assert refusal(answer) == f"403 {field}: {words} {guarded.folder}"
     agent.location.rename(guarded.folder / "old")
     agent.location.symlink_to(outside)
     assert refusal(guarded.http.post(agent.detect_path)).startswith("403")
@@ -142,10 +143,10 @@ MANY = [{"name": name, "commit": None, "status": "ok"} for name in "ab"]
     ("path", "body", "expected"),
     [
         ("agents", {}, "422 name: Field required"),
-        ("agents", {"name": " "}, "422 name: String should have at least 1"),
+        ("agents", {"name": " "}, "422 name: this cannot be empty"),
         ("agents", {"name": "a\0"}, "422 name: must hold no control"),
         ("agents", {"name": "\ud800"}, "422 name: "),
-        ("agents", {"name": SECRET * 9}, "422 name: String should have at most"),
+        ("agents", {"name": SECRET * 9}, "422 name: this can have at most 200"),
         ("agents", {"name": "a", "code_repository": "absent"}, "422 code_repository: no such"),
         ("agents", {"name": "a", "code_repository": "a" * 999}, "422 code_repository: no such"),
         ("agents", {"name": "a", "code_repository": "host.pem"}, "422 code_repository: not a"),

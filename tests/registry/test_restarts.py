@@ -120,9 +120,15 @@ def test_a_database_of_the_first_release_still_works(database, tmp_path):
             registry.everything(), json.loads((KEPT / f"{url.drivername}.json").read_text())
         )
         assert len(registry.get("graph")["edges"]) == 4
+        assert registry.items("findings")
+        # The first release kept no SDKs, so none of its agents can be cleared before a new scan.
+        assert set(registry.get("exposure", package="mcp")["statuses"]) == {"unknown"}
         [helpdesk] = registry.items("agents", search="helpdesk")
         result = Agent(registry, helpdesk["id"]).detect()
         assert (result["mapped_count"], result["total_talks_to"]) == (0, 2)
+        assert not {"unread", "outdated"} & set(
+            registry.get(f"agents/{helpdesk['id']}")["posture"]["gaps"]
+        )
         assert registry.register("new").actions == [("agent.registered", None)]
         assert eventually(lambda: len(received) == 2)
 

@@ -21,3 +21,14 @@ SHOP = {
 HELPDESK = {
     ".cursor/mcp.json": servers(git="uvx mcp-server-git", dev="http://localhost:8000/mcp"),
 }
+# A hard-coded token, and a bridge with a known advisory.
+RISKY = {
+    ".mcp.json": servers(
+        wiki="npx -y mcp-remote@0.1.15 https://wiki.example.com/sse",
+        crm={
+            "url": "https://crm.example.com/mcp",
+            "headers": {"Authorization": f"Bearer {SECRET}"},
+        },
+    )
+}
+TRUNCATED = {".mcp.json": '{"mcpServers": {"docs": '}

@@ -88,6 +88,9 @@ class Registry:
     def everything(self):
         return {path: self.items(path) for path in ("agents", "mcp-servers", "audit")}
 
+    def token(self, scope, name="a token"):
+        return _answer(self.http.post("tokens", json={"name": name, "scope": scope}))
+
     def register(self, name, location=None):
         body = {"name": name, "type": "ai_agent", "code_repository": location and str(location)}
         return Agent(self, _answer(self.http.post("agents", json=body))["id"], location)
@@ -118,6 +121,9 @@ class Agent:
     def actions(self):
         entries = self._registry.items("audit", agent_id=self.id)
         return [(entry["action"], entry["identity"]) for entry in reversed(entries)]
+
+    def findings(self, **query):
+        return self._registry.items("findings", agent_id=self.id, **query)
 
     def detect(self, **body):
         return _answer(self._registry.http.post(self.detect_path, json=body))

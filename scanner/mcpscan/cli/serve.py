@@ -1,22 +1,27 @@
 """`mcpscan serve`"""
 
+import argparse
 import ipaddress
 import logging
 import os
 import socket
 from contextlib import closing
+from dataclasses import replace
 
 from mcpscan.cli.arguments import Parser, positive
 from mcpscan.cli.extras import needs_extra
 from mcpscan.cli.guard import DONE
+from mcpscan.cli.lookup_flags import add_lookup_flags, lookups_of_flags
 from mcpscan.cli.streams import say, warn
+from mcpscan.extract.clients.user_rules import checked_rules
 from mcpscan.model.errors import McpscanError
 from mcpscan.registry.access import MACHINE_METHODS, Access
 from mcpscan.scanning.api import default_jobs
+from mcpscan.scanning.settings import Settings, read_named_files, settings_of_file
 
 _SHUTDOWN_SECONDS = 5
 _VARIABLES = """environment:
-  MCPSCAN_TOKEN           the bearer token (default: one is made and shown at the first start)
+  MCPSCAN_TOKEN           an admin's token (default: one is made and shown at the first start)
   MCPSCAN_DATABASE        in place of --database, which other users can see
   MCPSCAN_WEBHOOK         in place of --webhook
   MCPSCAN_WEBHOOK_SECRET  signs the webhooks"""
@@ -31,6 +36,7 @@ def main(argv: list[str]) -> int:
 
         from mcpscan.registry.app import Options, create_app
         from mcpscan.registry.database import Database
+        from mcpscan.registry.judging import Judge
         from mcpscan.registry.tokens import given_token_digest, stored_token_digest
         from mcpscan.registry.webhooks import Webhook
 
@@ -39,11 +45,14 @@ def main(argv: list[str]) -> int:
         raise McpscanError("--new-token has no effect while MCPSCAN_TOKEN is set")
     given = None if token is None else given_token_digest(token)
     webhook = Webhook(args.webhook, secret) if args.webhook else None
+    watched = [*args.advisories, *args.policy, *filter(None, [args.settings])]
+    judge = Judge(lambda: _settings(args), watched)
     # The libraries' own log lines would quote requests, statements and exceptions.
     logging.getLogger().addHandler(logging.NullHandler())
     with _listening(args.host, args.port) as listener, closing(Database(args.database)) as database:
         options = Options(
             access=access,
+            judge=judge,
             token_digest=given or stored_token_digest(database, _show, renew=args.new_token),
             webhook=webhook,
             jobs=args.jobs or default_jobs(),
@@ -99,11 +108,31 @@ def _parser() -> Parser:
         choices=MACHINE_METHODS,
         help="a method that describes this machine",
     )
+    add = parser.add_argument_group("what every agent is judged by").add_argument
+    add("--settings", metavar="FILE", help="approvals and labels for all, as in mcpscan.toml")
+    add("--policy", action="append", default=[], metavar="PATH", help="more policies (repeatable)")
+    add_lookup_flags(parser)
     add = parser.add_argument_group("limits").add_argument
     add("--jobs", type=positive(int), metavar="N", help="scans at once (default: cores, up to 8)")
     add("--timeout", type=positive(float), default=600, metavar="SECONDS", help="default: 600")
     add("--max-request-mb", type=positive(float), default=16, metavar="N", help="default: 16")
     return parser
+
+
+def _settings(args: argparse.Namespace) -> Settings:
+    settings = Settings(policy_files=read_named_files(args.policy))
+    if args.settings is not None:
+        settings = settings.over(settings_of_file(args.settings))
+    if settings.rule_files:
+        checked_rules(settings.rule_files)
+    if settings.methods:
+        warn(f"{args.settings}: methods has no effect here, since each detection chooses its own")
+    # Unlike a scan, the registry can wait for a folder to be filled.
+    filled = [path for path in args.advisories if not os.path.isdir(path) or os.listdir(path)]
+    if len(filled) < len(args.advisories):
+        warn("a folder of --advisories is empty so far")
+    flags = argparse.Namespace(**{**vars(args), "advisories": filled})
+    return replace(settings, lookups=lookups_of_flags(flags))
 
 
 def _interval(text: str) -> float:

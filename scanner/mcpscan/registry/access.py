@@ -32,13 +32,17 @@ class Access:
     def __init__(
         self, roots: Iterable[str], hosts: Iterable[str], methods: Iterable[Method]
     ) -> None:
-        self._roots = [_root(root) for root in roots]
+        self.folders = [_root(root) for root in roots]
         self._hosts = {_host(host) for host in hosts}
         self.methods = {*SCAN_METHODS, *methods}
 
     @property
+    def hosts(self) -> list[str]:
+        return sorted(f"{host}:{port}" if port else host for host, port in self._hosts)
+
+    @property
     def allows_nothing(self) -> bool:
-        return not self._roots and not self._hosts
+        return not self.folders and not self._hosts
 
     def location(self, text: str, field: str) -> str:
         """The git URL, or the folder's real path. Ask before every scan: a link can change."""
@@ -47,8 +51,8 @@ class Access:
             return text
         real = os.path.realpath(text)
         # This comes first, so that a caller cannot learn what exists elsewhere.
-        if not any(Path(real).is_relative_to(root) for root in self._roots):
-            raise Refusal(HTTPStatus.FORBIDDEN, f"{field}: the path is not under an --allow-root")
+        if not any(Path(real).is_relative_to(root) for root in self.folders):
+            raise _forbidden(field, "this folder", "folders under", self.folders)
         try:
             check_folder(real)
             real.encode()
@@ -63,8 +67,9 @@ class Access:
             if method not in self.methods:
                 raise Refusal(
                     HTTPStatus.FORBIDDEN,
-                    f"detection_methods.{method}: it describes the registry's own machine,"
+                    "it describes the registry's own machine,"
                     f" and is off without --allow-method {method}",
+                    f"detection_methods.{method}",
                 )
 
     def _check_url(self, url: str, field: str) -> None:
@@ -82,12 +87,18 @@ class Access:
                 ):
                     return
                 address = host if port == usual_port else f"{host}:{port}"
-                raise Refusal(HTTPStatus.FORBIDDEN, f"{field}: {address} is not an --allow-host")
+                raise _forbidden(field, address, "git URLs on", self.hosts)
         raise _invalid(field, "not a git URL like https://host/path or git@host:path")
 
 
 def _invalid(field: str, problem: str) -> Refusal:
-    return Refusal(HTTPStatus.UNPROCESSABLE_ENTITY, f"{field}: {problem}")
+    return Refusal(HTTPStatus.UNPROCESSABLE_ENTITY, problem, field)
+
+
+def _forbidden(field: str, refused: str, kind: str, allowed: list[str]) -> Refusal:
+    instead = f"only {kind} {', '.join(allowed)}" if allowed else f"no {kind.rpartition(' ')[0]}"
+    problem = f"{refused} is not allowed: the registry may scan {instead}"
+    return Refusal(HTTPStatus.FORBIDDEN, problem, field)
 
 
 def _root(path: str) -> str:

@@ -1,6 +1,7 @@
 """Work that the database says is due. Nothing is held only in memory, so a restart loses none."""
 
 import asyncio
+import time
 from collections.abc import Callable, Collection
 from datetime import timedelta
 
@@ -8,11 +9,14 @@ from sqlalchemy import false, or_, select
 
 from mcpscan.registry.database import Database
 from mcpscan.registry.detector import Detector
+from mcpscan.registry.judging import Judge
+from mcpscan.registry.ledger import Ledger
 from mcpscan.registry.refusals import Refusal
 from mcpscan.registry.tables import AgentRow, now
 from mcpscan.registry.webhooks import Webhook
 
 _POLL_SECONDS = 0.5
+_FILE_POLL_SECONDS = 1
 _PAUSE_AFTER_FAULT = 5
 
 Warn = Callable[[str], None]
@@ -62,12 +66,30 @@ class Scheduler:
             if failure := await self._detector.refresh(agent.id, agent.code_repository or ""):
                 self._warn(f"{agent.name}: {failure}")
         except Refusal:
-            pass  # The agent was removed meanwhile.
+            pass  # The agent was removed, or given another repository, meanwhile.
         except Exception as error:
             await _pause(error, self._warn)
         finally:
             self._running.discard(agent.id)
             self.wake()
+
+
+async def keep_judgements_current(judge: Judge, ledger: Ledger, warn: Warn) -> None:
+    """Judges every agent again, with no rescan: at the start, and whenever the judge says so."""
+    is_due = True
+    while True:
+        try:
+            started = time.monotonic()
+            is_due = await asyncio.to_thread(judge.renew, warn) or is_due
+            # A folder with all of OSV takes seconds to look through, and is looked at less often.
+            pause = _FILE_POLL_SECONDS + (0 if is_due else 20 * (time.monotonic() - started))
+            if is_due:
+                for agent_id in await asyncio.to_thread(ledger.scanned_agents):
+                    await asyncio.to_thread(ledger.review, agent_id)
+            is_due = False
+            await asyncio.sleep(pause)
+        except Exception as error:
+            await _pause(error, warn)
 
 
 async def deliver_webhooks(webhook: Webhook, database: Database, warn: Warn) -> None:

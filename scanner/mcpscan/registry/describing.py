@@ -3,18 +3,24 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from mcpscan.model.findings import EdgeChange, NodeChange
 from mcpscan.model.records import Delegation, Edge, Server
 from mcpscan.registry import schemas
 from mcpscan.registry.scanning import Run
 from mcpscan.render import outline
+from mcpscan.render.summary import before_and_after
+from mcpscan.report.abilities import usable
+from mcpscan.report.diff import diff
 from mcpscan.report.merge import edge_of
 from mcpscan.report.reach import delegates_by_agent, reachable
 from mcpscan.report.report import Report
+from mcpscan.report.shipped import telling_evidence
 
 
 def usages(report: Report) -> Iterator[tuple[Server, schemas.Usage]]:
     agents = {agent.id: agent for agent in report.agents}
     delegators = delegates_by_agent(Delegation(to, agent) for agent, to in report.delegations)
+    definitions = {definition.id: definition for definition in report.definitions}
     for server, edges in _edges_by_server(report):
         whole = edge_of("", server.id, (item for edge in edges for item in edge.evidence), ())
         holders = dict.fromkeys(edge.agent for edge in edges)
@@ -27,6 +33,8 @@ def usages(report: Report) -> Iterator[tuple[Server, schemas.Usage]]:
             )
             for agent in map(agents.__getitem__, reachable(holders, delegators))
         ]
+        uses = [item for edge in edges for item in telling_evidence(agents[edge.agent], edge)]
+        places = dict.fromkeys((item.path, item.line) for item in whole.evidence)
         usage = schemas.Usage(
             confidence=whole.confidence,
             source=",".join(whole.methods),
@@ -34,8 +42,34 @@ def usages(report: Report) -> Iterator[tuple[Server, schemas.Usage]]:
             via=via,
             test=outline.is_test_only(whole),
             disabled=outline.is_disabled(whole),
+            places=[schemas.Metadata(file_path=path, line_number=line) for path, line in places],
+            capabilities=list(usable(server, definitions, uses)[0]),
+            grants=outline.distinct(grant for item in uses for grant in item.grants),
+            bridges=outline.distinct(item.bridge for item in uses),
+            targets=outline.distinct(item.target for item in uses),
+            deployed_as=list(server.deployed_as),
+            inferred=all(item.inferred for item in uses),
         )
         yield server, usage
+
+
+def widenings(before: Report, after: Report) -> Iterator[schemas.Widening]:
+    """What the gate counts as giving more: to a connection, to an agent, or to a built server."""
+    changes = diff(before, after).changes
+    named: list[tuple[str, str | None, EdgeChange | NodeChange]] = [
+        *((change.agent_name, change.identity, change) for change in changes.changed),
+        *((change.name, None, change) for change in (*changes.agents, *changes.definitions)),
+    ]
+    for name, identity, change in named:
+        if change.gains and not change.test:
+            yield schemas.Widening(
+                name=name,
+                identity=identity,
+                file_path=change.path,
+                line_number=change.line,
+                gains=list(change.gains),
+                differences=list(map(before_and_after, change.differences)),
+            )
 
 
 def merged_results(report: Report) -> schemas.MergedResults:

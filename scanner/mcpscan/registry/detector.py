@@ -14,12 +14,15 @@ from mcpscan.model.errors import McpscanError
 from mcpscan.model.records import Method
 from mcpscan.registry import listings
 from mcpscan.registry.access import Access
+from mcpscan.registry.audit import Caller
 from mcpscan.registry.database import Database
-from mcpscan.registry.ledger import Ledger, Terms
+from mcpscan.registry.evidence import Terms
+from mcpscan.registry.judging import Judge
+from mcpscan.registry.ledger import Ledger
 from mcpscan.registry.refusals import Refusal
 from mcpscan.registry.scanning import Order, Scan, failed_scan, read_upload, scan_code
 from mcpscan.registry.schemas import DetectionOut, DetectionRequest
-from mcpscan.scanning.settings.choices import SCAN_METHODS
+from mcpscan.scanning.settings.choices import SCAN_METHODS, Settings
 from mcpscan.tree.clone import is_git_url
 
 MAX_WAITING = 64
@@ -28,10 +31,17 @@ _T = TypeVar("_T")
 
 class Detector:
     def __init__(
-        self, database: Database, ledger: Ledger, access: Access, *, jobs: int, time_limit: float
+        self,
+        database: Database,
+        ledger: Ledger,
+        access: Access,
+        judge: Judge,
+        *,
+        jobs: int,
+        time_limit: float,
     ) -> None:
         self._database, self._ledger, self._access = database, ledger, access
-        self._time_limit = time_limit
+        self._judge, self._time_limit = judge, time_limit
         self.jobs = jobs
         self._workers, self._threads = Workers(), ThreadPoolExecutor(jobs)
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -42,7 +52,9 @@ class Detector:
         self._workers.close()
         self._threads.shutdown()
 
-    async def detect(self, agent_id: str, request: DetectionRequest) -> DetectionOut:
+    async def detect(
+        self, agent_id: str, request: DetectionRequest, caller: Caller
+    ) -> DetectionOut:
         registered = await asyncio.to_thread(self._repository_of, agent_id)
         methods = request.detection_methods.chosen()
         if not methods:
@@ -54,15 +66,20 @@ class Detector:
             problem = "agent_code_path: needed, since the agent has no code_repository"
             raise Refusal(HTTPStatus.UNPROCESSABLE_ENTITY, problem)
         field = "agent_code_path" if request.agent_code_path else "code_repository"
-        location = await asyncio.to_thread(self._access.location, written, field)
+        terms = Terms("request", caller, request.auto_register, request.dry_run, registered)
+        try:
+            location = await asyncio.to_thread(self._access.location, written, field)
+        except Refusal as refusal:
+            # A mistyped path says nothing of the agent, but its own folder having gone does.
+            if written == registered:
+                scan = failed_scan(methods, refusal.problem)
+                await asyncio.to_thread(self._ledger.record, agent_id, scan, terms)
+            raise
         if "runtime" in methods and is_git_url(location):
             problem = "detection_methods.runtime: needs a path, since nothing runs from a clone"
             raise Refusal(HTTPStatus.UNPROCESSABLE_ENTITY, problem)
         whole = location == registered and set(SCAN_METHODS) <= set(methods)
-        terms = Terms(
-            "request",
-            request.auto_register,
-            request.dry_run,
+        terms = terms._replace(
             refreshes=whole and request.auto_register,
             partial=registered is not None and Path(registered) in Path(location).parents,
         )
@@ -82,7 +99,8 @@ class Detector:
         """A background job. Returns why its scan failed, if it did."""
         async with self._turn(agent_id):
             scan = await self._in_pool(self._scan, repository, "code_repository", SCAN_METHODS)
-            await asyncio.to_thread(self._ledger.record, agent_id, scan, Terms("background"))
+            terms = Terms("background", repository=repository)
+            await asyncio.to_thread(self._ledger.record, agent_id, scan, terms)
             return scan.failure
 
     def _repository_of(self, agent_id: str) -> str | None:
@@ -109,9 +127,18 @@ class Detector:
 
     def _scan(self, written: str, field: str, methods: tuple[Method, ...]) -> Scan:
         try:
-            order = Order(self._access.location(written, field), methods, self._time_limit)
+            location, given = self._access.location(written, field), self._judge.settings
+            settings = Settings(
+                methods=tuple(method for method in SCAN_METHODS if method in methods),
+                min_confidence=given.min_confidence,
+                exclude=given.exclude,
+                rule_files=given.rule_files,
+            )
+            order = Order(location, methods, settings, self._time_limit)
             return self._call(scan_code, order)
-        except (McpscanError, Refusal) as error:
+        except Refusal as refusal:
+            return failed_scan(methods, refusal.problem)
+        except McpscanError as error:
             return failed_scan(methods, str(error))
 
     def _checked_upload(self, body: bytes) -> Scan:

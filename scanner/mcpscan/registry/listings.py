@@ -1,33 +1,58 @@
-"""Reads the inventory, a page at a time."""
+"""Reads the inventory's tables, a page at a time."""
 
-from dataclasses import replace
+from collections.abc import Collection, Sequence
 from http import HTTPStatus
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import ColumnElement, Select, SQLColumnExpression, func, or_, select, true
-from sqlalchemy.orm import Session, selectinload, undefer
+from sqlalchemy import Select, Text, and_, func, or_, select
+from sqlalchemy.orm import Session, contains_eager, selectinload
 
-from mcpscan.fleet.combining import combined
-from mcpscan.model.records import DYNAMIC, Repository, RepositoryStatus
+from mcpscan.model.findings import SEVERITIES, Severity
+from mcpscan.model.records import DYNAMIC
 from mcpscan.registry import schemas
 from mcpscan.registry.refusals import Refusal
-from mcpscan.registry.tables import AgentRow, AuditRow, ConnectionRow, ServerRow
-from mcpscan.report.report import Report
+from mcpscan.registry.searching import AGENT_NAMES, agents_with, hold_all, servers_with
+from mcpscan.registry.tables import (
+    AgentRow,
+    AuditRow,
+    ConnectionRow,
+    FindingRow,
+    ServerRow,
+    TokenRow,
+)
 
 _Row = TypeVar("_Row")
+_STATES = {
+    "open": and_(FindingRow.fixed_at.is_(None), ~FindingRow.suppressed),
+    "suppressed": and_(FindingRow.fixed_at.is_(None), FindingRow.suppressed),
+    "fixed": FindingRow.fixed_at.is_not(None),
+}
 
 
 class Window(NamedTuple):
+    """Which items of a list are wanted."""
+
     limit: int
     offset: int
-    search: str
+    words: Sequence[str]
+    as_csv: bool = False
+
+    def paging(self, total: int) -> dict[str, Any]:
+        return {"total": total, "limit": self.limit, "offset": self.offset}
+
+    def cut(self, items: Sequence[_Row]) -> Sequence[_Row]:
+        return items[self.offset : self.offset + self.limit]
+
+
+def row_with(session: Session, table: type[_Row], key: str | int, noun: str) -> _Row:
+    row = session.get(table, key) if str(key).isprintable() else None
+    if row is None:
+        raise Refusal(HTTPStatus.NOT_FOUND, f"no {noun} has this id")
+    return row
 
 
 def agent_row(session: Session, agent_id: str) -> AgentRow:
-    agent = session.get(AgentRow, agent_id) if agent_id.isprintable() else None
-    if agent is None:
-        raise Refusal(HTTPStatus.NOT_FOUND, "no agent has this id")
-    return agent
+    return row_with(session, AgentRow, agent_id, "agent")
 
 
 def agent_out(agent: AgentRow) -> schemas.AgentOut:
@@ -41,85 +66,108 @@ def agent_out(agent: AgentRow) -> schemas.AgentOut:
     return schemas.AgentOut(talks_to=talks_to, **_fields(agent, schemas.AgentOut, "talks_to"))
 
 
+def agents_matching(words: Sequence[str]) -> Select[AgentRow]:
+    return select(AgentRow).where(agents_with(words)).order_by(AgentRow.label)
+
+
 def agents(session: Session, window: Window) -> schemas.Page[schemas.AgentOut]:
-    query = _agents(window).options(selectinload(AgentRow.connections))
-    rows, paging = _page(session, query, window)
+    query = agents_matching(window.words).options(selectinload(AgentRow.connections))
+    rows, paging = page_of(session, query, window)
     return schemas.Page[schemas.AgentOut](items=list(map(agent_out, rows)), **paging)
+
+
+def server_out(server: ServerRow) -> schemas.ServerOut:
+    connections = sorted(server.connections, key=lambda item: item.agent.label)
+    users = [schemas.Seen(**_seen(item, item.agent)) for item in connections]
+    return schemas.ServerOut(agents=users, **_fields(server, schemas.ServerOut, "agents"))
 
 
 def servers(session: Session, window: Window) -> schemas.Page[schemas.ServerOut]:
     query = (
         select(ServerRow)
-        .where(_server_matches(window))
+        .where(servers_with(window.words))
         .order_by(ServerRow.identity == DYNAMIC, ServerRow.identity, ServerRow.id)
         .options(selectinload(ServerRow.connections).joinedload(ConnectionRow.agent))
     )
-    rows, paging = _page(session, query, window)
-    return schemas.Page[schemas.ServerOut](items=list(map(_server_out, rows)), **paging)
+    rows, paging = page_of(session, query, window)
+    return schemas.Page[schemas.ServerOut](items=list(map(server_out, rows)), **paging)
+
+
+def finding_out(row: FindingRow) -> schemas.FindingOut:
+    return schemas.FindingOut(
+        **row.finding,
+        agent_id=row.agent_id,
+        agent_name=row.agent.name,
+        number=row.number,
+        state="fixed" if row.fixed_at else "suppressed" if row.suppressed else "open",
+        first_seen=row.first_seen,
+        fixed_at=row.fixed_at,
+    )
+
+
+def findings(
+    session: Session,
+    window: Window,
+    severities: Collection[Severity],
+    states: Collection[schemas.FindingState],
+    agent_id: str,
+) -> schemas.Page[schemas.FindingOut]:
+    query = (
+        select(FindingRow)
+        .filter_by(**_given(agent_id=agent_id))
+        .join(FindingRow.agent)
+        .where(FindingRow.rank.in_([SEVERITIES.index(name) for name in severities]))
+        .where(or_(*(_STATES[state] for state in states)))
+        .where(hold_all(window.words, FindingRow.search_text, *AGENT_NAMES))
+        .order_by(FindingRow.rank.desc(), AgentRow.label, FindingRow.number)
+        .options(contains_eager(FindingRow.agent))
+    )
+    rows, paging = page_of(session, query, window)
+    return schemas.Page[schemas.FindingOut](items=list(map(finding_out, rows)), **paging)
 
 
 def audit(session: Session, window: Window, **ids: str) -> schemas.Page[schemas.AuditOut]:
+    columns = AuditRow.agent_name, AuditRow.identity, AuditRow.action, AuditRow.token
     query = (
         select(AuditRow)
-        .filter_by(**{column: value for column, value in ids.items() if value})
-        .where(_contains(window, AuditRow.agent_name, AuditRow.identity, AuditRow.action))
+        .filter_by(**_given(**ids))
+        .where(hold_all(window.words, *columns, AuditRow.details.cast(Text)))
         .order_by(AuditRow.id.desc())
     )
-    rows, paging = _page(session, query, window)
+    rows, paging = page_of(session, query, window)
     items = [schemas.AuditOut.model_validate(row, from_attributes=True) for row in rows]
     return schemas.Page[schemas.AuditOut](items=items, **paging)
 
 
-def graph(session: Session, window: Window) -> schemas.GraphOut:
-    query = _agents(window).where(AgentRow.status != "pending").options(undefer(AgentRow.report))
-    rows, paging = _page(session, query, window)
-    return schemas.GraphOut(**combined(list(map(_part, rows))).to_dict(), **paging)
+def tokens(session: Session, window: Window) -> schemas.Page[schemas.TokenOut]:
+    query = select(TokenRow).where(hold_all(window.words, TokenRow.name, TokenRow.scope))
+    rows, paging = page_of(session, query.order_by(TokenRow.created_at.desc()), window)
+    items = [schemas.TokenOut.model_validate(row, from_attributes=True) for row in rows]
+    return schemas.Page[schemas.TokenOut](items=items, **paging)
 
 
-def _part(agent: AgentRow) -> tuple[Repository, Report]:
-    if agent.report is None:
-        return Repository(agent.label, None, "failed", agent.error), Report()
-    report = replace(Report.from_dict(agent.report), diagnostics=())
-    status: RepositoryStatus = "stale" if agent.error else "ok"
-    return Repository(agent.label, agent.commit, status, agent.error), report
+def revision(session: Session) -> str:
+    """A change either is audited or raises its agent's revision."""
+    audited = session.scalar(select(func.max(AuditRow.id)))
+    return f"{audited or 0}.{session.scalar(select(func.sum(AgentRow.revision))) or 0}"
 
 
-def _agents(window: Window) -> Select[AgentRow]:
-    """A search also finds an agent by its servers, and by the agents in its code."""
-    own = _contains(window, AgentRow.name, AgentRow.code_repository)
-    via = _contains(window, ConnectionRow.via_names)
-    uses = AgentRow.connections.any(or_(via, ConnectionRow.server.has(_server_matches(window))))
-    return select(AgentRow).where(or_(own, uses)).order_by(AgentRow.label)
-
-
-def _server_matches(window: Window) -> ColumnElement[bool]:
-    return _contains(window, ServerRow.identity, ServerRow.name, ServerRow.purl)
-
-
-def _contains(window: Window, *columns: SQLColumnExpression[Any]) -> ColumnElement[bool]:
-    if not window.search:
-        return true()
-    return or_(*(column.icontains(window.search, autoescape=True) for column in columns))
-
-
-def _page(
+def page_of(
     session: Session, query: Select[_Row], window: Window
 ) -> tuple[list[_Row], dict[str, Any]]:
     total = session.scalar(
         query.with_only_columns(func.count(), maintain_column_froms=True).order_by(None)
     )
     rows = session.scalars(query.limit(window.limit).offset(window.offset))
-    return list(rows), {"total": total, "limit": window.limit, "offset": window.offset}
+    return list(rows), window.paging(total or 0)
+
+
+def _given(**filters: str) -> dict[str, str]:
+    return {column: value for column, value in filters.items() if value}
 
 
 def _server_order(server: ServerRow) -> tuple[bool, str, str]:
     return server.identity == DYNAMIC, server.identity, server.id
-
-
-def _server_out(server: ServerRow) -> schemas.ServerOut:
-    connections = sorted(server.connections, key=lambda item: item.agent.label)
-    users = [schemas.Seen(**_seen(item, item.agent)) for item in connections]
-    return schemas.ServerOut(agents=users, **_fields(server, schemas.ServerOut, "agents"))
 
 
 def _seen(connection: ConnectionRow, end: AgentRow | ServerRow) -> dict[str, Any]:

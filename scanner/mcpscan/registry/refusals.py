@@ -4,6 +4,6 @@ from http import HTTPStatus
 class Refusal(Exception):
     """A request that cannot be met. The message names the cause and quotes no credential."""
 
-    def __init__(self, status: HTTPStatus, message: str) -> None:
-        super().__init__(message)
-        self.status = status
+    def __init__(self, status: HTTPStatus, problem: str, field: str | None = None) -> None:
+        super().__init__(f"{field}: {problem}" if field else problem)
+        self.status, self.problem, self.field = status, problem, field

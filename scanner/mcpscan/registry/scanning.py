@@ -27,6 +27,7 @@ _ERRORS_LISTED = 100
 class Order(NamedTuple):
     location: str
     methods: tuple[Method, ...]
+    settings: Settings
     time_limit: float
 
 
@@ -49,7 +50,7 @@ def failed_scan(methods: Iterable[Method], failure: str) -> Scan:
 
 
 def scan_code(order: Order) -> Scan:
-    settings = Settings(methods=tuple(m for m in SCAN_METHODS if m in order.methods))
+    settings = order.settings
     runs, extractions = [], []
     # A redirect could lead away from the allowed host.
     with checked_out(order.location, order.time_limit, redirects=False) as (root, commit):

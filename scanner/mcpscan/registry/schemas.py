@@ -6,6 +6,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
+from mcpscan.model.findings import Severity
 from mcpscan.model.records import METHOD_WEIGHTS, Method
 from mcpscan.render.text import INVISIBLE
 
@@ -13,6 +14,8 @@ _Item = TypeVar("_Item")
 
 Status = Literal["pending", "ok", "failed"]
 Trigger = Literal["request", "upload", "background"]
+Scope = Literal["read", "upload", "admin"]
+FindingState = Literal["open", "suppressed", "fixed"]
 
 
 def _plain(text: str) -> str:
@@ -46,6 +49,30 @@ class NewAgent(_Request):
     )
 
 
+class AgentEdit(_Request):
+    """A field that is left out stays as it is. A null `code_repository` removes it."""
+
+    name: _Name = ""
+    type: _Name = ""
+    code_repository: _Location | None = None
+
+
+class NewToken(_Request):
+    name: _Name
+    scope: Scope
+
+
+class TokenOut(BaseModel):
+    id: str
+    name: str
+    scope: Scope
+    created_at: datetime
+
+
+class IssuedToken(TokenOut):
+    token: str = Field(description="Shown only in this answer.")
+
+
 class DetectionMethods(_Request):
     code_scan: bool = True
     dependencies: bool = True
@@ -68,6 +95,11 @@ class DetectionRequest(_Request):
     dry_run: bool = False
 
 
+class Metadata(BaseModel):
+    file_path: str
+    line_number: int
+
+
 class Via(BaseModel):
     """An agent in the code that reaches the server, itself or by delegation."""
 
@@ -84,6 +116,13 @@ class Usage(BaseModel):
     via: list[Via]
     test: bool = Field(description="Whether only test code connects.")
     disabled: bool
+    places: list[Metadata] = Field(default=[], description="The entries and calls that name it.")
+    capabilities: list[str] = Field(default=[], description="Less what allow-lists rule out.")
+    grants: list[str] = []
+    bridges: list[str] = []
+    targets: list[str] = Field(default=[], description="What a general launcher runs.")
+    deployed_as: list[str] = []
+    inferred: bool = Field(default=False, description="Whether no client was seen to take it.")
 
 
 class Seen(Usage):
@@ -100,7 +139,16 @@ class TalksTo(Seen):
     reason: str | None = Field(description="Why the identity is `dynamic`.")
 
 
-class AgentOut(BaseModel):
+class Posture(BaseModel):
+    """What is wrong, what can be done, and what was not understood. No count here is 0."""
+
+    findings: dict[Severity, int] = Field(description="Open ones, the most severe first.")
+    capabilities: list[str]
+    gaps: dict[str, int] = Field(description="What was not understood, by kind.")
+    counts: dict[str, int] = Field(description="Of servers, connections, built and open servers.")
+
+
+class AgentSummary(BaseModel):
     id: str
     name: str
     type: str
@@ -110,6 +158,10 @@ class AgentOut(BaseModel):
     error: str | None
     detected_at: datetime | None = Field(description="When a detection last succeeded.")
     commit: str | None
+    posture: Posture | None = Field(description="Null until a detection has succeeded.")
+
+
+class AgentOut(AgentSummary):
     talks_to: list[TalksTo]
 
 
@@ -130,11 +182,39 @@ class AuditOut(BaseModel):
     at: datetime
     action: str
     trigger: Trigger
-    agent_id: str
+    agent_id: str = Field(description="Empty in an entry about a token.")
     agent_name: str
     server_id: str | None
     identity: str | None
     details: dict[str, Any]
+    token: str | None = Field(description="The name of the token that asked for the change.")
+    token_id: str | None
+
+
+class AgentRecord(BaseModel):
+    """A record of an agent's report, with all its fields there, and these."""
+
+    model_config = ConfigDict(extra="allow")
+
+    agent_id: str
+    agent_name: str
+
+
+class FindingOut(AgentRecord):
+    number: int = Field(description="Unique in the registry, as `id` is in the agent's report.")
+    state: FindingState
+    first_seen: datetime
+    fixed_at: datetime | None
+
+
+class StatusOut(BaseModel):
+    token: str = Field(description="The name of the caller's token.")
+    scope: Scope
+    revision: str = Field(description="Changes whenever the inventory does.")
+    problem: str | None = Field(description="Why changed settings or advisories are not in force.")
+    methods: dict[str, bool] = Field(description="Whether the operator allows each method.")
+    folders: list[str] = Field(description="Those that may be scanned. Only for an admin.")
+    hosts: list[str] = Field(description="Those that may be cloned from. Only for an admin.")
 
 
 class Paging(BaseModel):
@@ -147,15 +227,24 @@ class Page(Paging, Generic[_Item]):
     items: list[_Item]
 
 
+class Overview(Page[AgentSummary]):
+    """The agents, worst first. The other fields cover all that match, on every page."""
+
+    posture: Posture
+    statuses: dict[Status, int]
+    able: dict[str, int] = Field(description="How many agents have each capability.")
+
+
+class ExposurePage(Page[dict[str, Any]]):
+    """Each item is a repository of `mcpscan exposure --format json`, with its `agent_id`."""
+
+    statuses: dict[str, int] = Field(description="How many agents have each, on every page.")
+
+
 class GraphOut(Paging):
     """An mcpscan report of one page of the agents, with these fields added."""
 
     model_config = ConfigDict(extra="allow")
-
-
-class Metadata(BaseModel):
-    file_path: str
-    line_number: int
 
 
 class DetectedServer(BaseModel):
@@ -190,10 +279,23 @@ class Change(BaseModel):
     versions: list[str]
 
 
+class Widening(BaseModel):
+    """A connection, an agent in the code or a built server that may do more than before."""
+
+    name: str = Field(description="That of the agent in the code, or of the built server.")
+    identity: str | None = Field(description="The server of a connection.")
+    gains: list[str]
+    file_path: str
+    line_number: int
+    differences: list[str]
+
+
 class Changes(BaseModel):
     added: list[Change] = []
     removed: list[Change] = []
     changed: list[Change] = Field(default=[], description="Now used at other versions.")
+    widened: list[Widening] = []
+    findings: list[dict[str, Any]] = Field(default=[], description="New at high or above.")
 
 
 class DetectionOut(BaseModel):
@@ -209,3 +311,4 @@ class DetectionOut(BaseModel):
 
 class Problem(BaseModel):
     detail: str
+    fields: dict[str, str] = Field(default={}, description="What is wrong with each, in words.")

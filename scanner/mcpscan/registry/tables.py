@@ -45,7 +45,13 @@ class Base(DeclarativeBase):
             "ix": "ix_%(table_name)s_%(column_0_name)s",
         }
     )
-    type_annotation_map: ClassVar = {str: Text, datetime: _Moment, Json: JSON, list[str]: JSON}
+    type_annotation_map: ClassVar = {
+        str: Text,
+        datetime: _Moment,
+        Json: JSON,
+        list[str]: JSON,
+        list[Json]: JSON,
+    }
 
 
 class AgentRow(Base):
@@ -68,8 +74,21 @@ class AgentRow(Base):
     commit: Mapped[str | None]
     # All the evidence that stands, as a sealed report.
     report: Mapped[Json | None] = mapped_column(deferred=True)
+    # The diagnostics that stand. None beside a report that the first release stored.
+    warnings: Mapped[list[Json] | None] = mapped_column(deferred=True)
+    # Both of those as one report, with what the operator's policies and advisories say of it.
+    judged: Mapped[Json | None] = mapped_column(deferred=True)
+    # A `schemas.Posture` of `judged`.
+    posture: Mapped[Json | None]
+    # The paths and names in `judged` that belong to no connection.
+    search_text: Mapped[str] = mapped_column(deferred=True, server_default="")
+    # Counts its changes, so that one that came between a read and a write is noticed.
+    revision: Mapped[int] = mapped_column(default=0, server_default="0")
 
     connections: Mapped[list["ConnectionRow"]] = relationship(
+        back_populates="agent", cascade="all, delete-orphan"
+    )
+    findings: Mapped[list["FindingRow"]] = relationship(
         back_populates="agent", cascade="all, delete-orphan"
     )
 
@@ -100,11 +119,30 @@ class ConnectionRow(Base):
     last_seen: Mapped[datetime]
     # A `schemas.Usage`.
     usage: Mapped[Json]
-    # The names in its `via`, for a search.
-    via_names: Mapped[str]
+    # The agents, files, packages and tools that it involves.
+    search_text: Mapped[str]
 
     agent: Mapped[AgentRow] = relationship(back_populates="connections")
     server: Mapped[ServerRow] = relationship(lazy="joined")
+
+
+class FindingRow(Base):
+    """A finding from when it was first seen until it was fixed. One that returns is a new row."""
+
+    __tablename__ = "findings"
+
+    number: Mapped[int] = mapped_column(primary_key=True)
+    agent_id: Mapped[str] = mapped_column(ForeignKey("agents.id"), index=True)
+    # Its severity's place in SEVERITIES.
+    rank: Mapped[int]
+    suppressed: Mapped[bool]
+    first_seen: Mapped[datetime]
+    fixed_at: Mapped[datetime | None]
+    # As a report has it.
+    finding: Mapped[Json]
+    search_text: Mapped[str]
+
+    agent: Mapped[AgentRow] = relationship(back_populates="findings")
 
 
 class AuditRow(Base):
@@ -121,6 +159,19 @@ class AuditRow(Base):
     server_id: Mapped[str | None] = mapped_column(index=True)
     identity: Mapped[str | None]
     details: Mapped[Json]
+    # The name and id of the token that asked for the change.
+    token: Mapped[str | None]
+    token_id: Mapped[str | None]
+
+
+class TokenRow(Base):
+    __tablename__ = "tokens"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    scope: Mapped[str]
+    digest: Mapped[str] = mapped_column(unique=True)
+    created_at: Mapped[datetime]
 
 
 class DeliveryRow(Base):

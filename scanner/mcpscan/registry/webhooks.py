@@ -25,7 +25,9 @@ _ENCODED = "whsec_"
 def delivery_of(agent: AgentRow, changes: Changes, moment: datetime) -> DeliveryRow:
     about = {"id": agent.id, "name": agent.name, "code_repository": agent.code_repository}
     data = {"agent": about, "commit": agent.commit, **changes.model_dump()}
-    body = json.dumps({"type": "talks_to.changed", "timestamp": iso(moment), "data": data})
+    talks_to_changed = changes.added or changes.removed or changes.changed
+    kind = "talks_to.changed" if talks_to_changed else "risk.increased"
+    body = json.dumps({"type": kind, "timestamp": iso(moment), "data": data})
     return DeliveryRow(id=new_id(), body=body, attempts=0, due_at=moment)
 
 

@@ -1,25 +1,29 @@
-"""The web page's files. It draws the graph with the HTML report's scripts."""
+"""The web page's files. It shares its frame, its lists and its graph with the HTML report."""
 
+import json
 from collections.abc import Callable
 from pathlib import Path
+from string import Template
 
 from fastapi import APIRouter, Response
 
-from mcpscan.render import html
+from mcpscan.render.html.assets import STYLE, digest, modules_with
 
-_OWN, _REPORT = Path(__file__).parent, Path(html.__file__).parent
-_BORROWED = ("page.css", "model.js", "graph.js", "explanation.js", "details.js")
+_OWN = Path(__file__).parent
+_MODULES = modules_with(_OWN)
+_IMPORTS = json.dumps({"imports": {name: f"./static/{name}" for name in _MODULES}})
 FILES = {
     "/": _OWN / "index.html",
-    **{f"/static/{name}": _REPORT / name for name in _BORROWED},
-    **{f"/static/{n}": _OWN / n for n in ("registry.css", "panels.js", "views.js", "shell.js")},
+    "/static/page.css": STYLE,
+    "/static/registry.css": _OWN / "registry.css",
+    **{f"/static/{name}": file for name, file in _MODULES.items()},
 }
-_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_TYPES = {".html": "text/html", ".css": "text/css"}
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self';"
-        " img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
-        " require-trusted-types-for 'script'"
+        f"default-src 'none'; script-src 'self' 'sha256-{digest(_IMPORTS)}'; style-src 'self';"
+        " connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none';"
+        " frame-ancestors 'none'; require-trusted-types-for 'script'"
     ),
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
@@ -34,5 +38,8 @@ def page_routes() -> APIRouter:
 
 
 def _serving(file: Path) -> Callable[[], Response]:
-    content = file.read_bytes()
-    return lambda: Response(content, media_type=_TYPES[file.suffix], headers=_HEADERS)
+    content = file.read_text("utf-8")
+    if file.suffix == ".html":
+        content = Template(content).substitute(imports=_IMPORTS)
+    media_type = _TYPES.get(file.suffix, "text/javascript")
+    return lambda: Response(content, media_type=media_type, headers=_HEADERS)

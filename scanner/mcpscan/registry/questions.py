@@ -1,0 +1,117 @@
+"""Answers that come from the agents' reports, through the functions that the command line uses."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from http import HTTPStatus
+from typing import Literal, NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from mcpscan.fleet.combining import combined
+from mcpscan.identity.spec import parse_spec
+from mcpscan.model.errors import McpscanError
+from mcpscan.model.records import Repository
+from mcpscan.registry import schemas
+from mcpscan.registry.listings import Window, agent_row, agents_matching, page_of
+from mcpscan.registry.refusals import Refusal
+from mcpscan.registry.tables import AgentRow, Json
+from mcpscan.render.exposure import RENDERERS, Answer
+from mcpscan.render.html.posture import routes_of
+from mcpscan.render.text import View
+from mcpscan.report.exposure import exposure
+from mcpscan.report.report import Report
+
+
+class _Loaded(NamedTuple):
+    revision: int
+    saved: Json
+    report: Report
+
+
+class Questions:
+    """Keeps each report until its agent changes, since loading one checks and seals it again."""
+
+    def __init__(self) -> None:
+        self._loaded: dict[str, _Loaded] = {}
+
+    def report(self, session: Session, agent_id: str) -> Json:
+        loaded = self._load(agent_row(session, agent_id))
+        return {**loaded.saved, "routes": routes_of(loaded.report)}
+
+    def graph(self, session: Session, window: Window) -> schemas.GraphOut:
+        has_result = AgentRow.detected_at.is_not(None) | (AgentRow.status == "failed")
+        rows, paging = page_of(session, agents_matching(window.words).where(has_result), window)
+        report = self._combined(rows)
+        registered = {
+            row.label: schemas.AgentSummary.model_validate(row, from_attributes=True)
+            for row in rows
+        }
+        added: Json = {"routes": routes_of(report), "registered": registered}
+        return schemas.GraphOut(**report.to_dict(), **added, **paging)
+
+    def exposure(
+        self, session: Session, package: str, window: Window
+    ) -> schemas.ExposurePage | str:
+        try:
+            spec = parse_spec(package)
+        except McpscanError as error:
+            raise Refusal(HTTPStatus.UNPROCESSABLE_ENTITY, str(error), "package") from None
+        agents = {row.label: row for row in session.scalars(agents_matching(window.words))}
+        report = self._combined(list(agents.values()))
+        rows = exposure(report, spec) if agents else []
+        if window.as_csv:
+            return RENDERERS["csv"](Answer(spec, report, rows), View())
+        items = [
+            {**row.to_dict(), "agent_id": agents[row.name].id, "agent_name": agents[row.name].name}
+            for row in window.cut(rows)
+        ]
+        statuses = Counter[str](row.status for row in rows)
+        return schemas.ExposurePage(items=items, statuses=statuses, **window.paging(len(rows)))
+
+    def records(
+        self, session: Session, window: Window, kind: Literal["definitions", "diagnostics"]
+    ) -> schemas.Page[schemas.AgentRecord]:
+        found = [
+            {**record, "agent_id": agent.id, "agent_name": agent.name}
+            for agent in self._all_agents(session)
+            for record in self._load(agent).saved.get(kind, ())
+            if _has_words(window.words, agent, record)
+        ]
+        # Open servers first, and those that only tests build last.
+        found.sort(key=lambda record: (record.get("test", False), not record.get("open")))
+        items = [schemas.AgentRecord(**record) for record in window.cut(found)]
+        return schemas.Page[schemas.AgentRecord](items=items, **window.paging(len(found)))
+
+    def _all_agents(self, session: Session) -> list[AgentRow]:
+        agents = list(session.scalars(select(AgentRow).order_by(AgentRow.label)))
+        for removed in set(self._loaded) - {agent.id for agent in agents}:
+            self._loaded.pop(removed, None)
+        return agents
+
+    def _load(self, agent: AgentRow) -> _Loaded:
+        loaded = self._loaded.get(agent.id)
+        if loaded is None or loaded.revision != agent.revision:
+            saved = agent.judged or Report().to_dict()
+            loaded = _Loaded(agent.revision, saved, Report.from_dict(saved))
+            self._loaded[agent.id] = loaded
+        return loaded
+
+    def _combined(self, agents: Sequence[AgentRow]) -> Report:
+        return combined([(_repository(agent), self._load(agent).report) for agent in agents])
+
+
+def _repository(agent: AgentRow) -> Repository:
+    if agent.status == "ok":
+        return Repository(agent.label, agent.commit, "ok")
+    status: Literal["stale", "failed"] = "stale" if agent.detected_at else "failed"
+    return Repository(agent.label, agent.commit, status, agent.error or "not scanned yet")
+
+
+def _has_words(words: Sequence[str], agent: AgentRow, record: Json) -> bool:
+    if not words:
+        return True
+    searched = [agent.name, agent.code_repository, *record.values()]
+    text = json.dumps(searched, ensure_ascii=False).casefold()
+    return all(word.casefold() in text for word in words)
