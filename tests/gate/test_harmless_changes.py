@@ -73,6 +73,10 @@ PASSES = {
         {"a.py": f"{SSE}def a(url):\n  sse_client(url)\n"},
         {"a.py": f"{SSE}{HTTP}def a(url):\n  sse_client(url)\n  streamablehttp_client(url)\n"},
     ),
+    "variable put behind a call that is not followed": (
+        {"a.py": f"{SSE}sse_client({HUB})"},
+        {"a.py": f'{SSE}import vault\nsse_client(vault.setting("HUB_URL"))'},
+    ),
     "another SDK": (
         {"a.py": f"{SSE}sse_client({HUB})"},
         {"a.py": f'{AGENTS}Agent("A", mcp_servers=[MCPServerSse({{"url": {HUB}}}, name="h")])'},
@@ -103,6 +107,10 @@ STOPS = {
     "second call site for another parameter": (
         {"a.py": f"{SSE}def a(url):\n  sse_client(url)\n"},
         {"a.py": f"{SSE}def a(url, billing):\n  sse_client(url)\n  sse_client(billing)\n"},
+    ),
+    "variable replaced by a call that is not followed": (
+        {"a.py": f"{SSE}sse_client({HUB})"},
+        {"a.py": f'{SSE}import vault\nsse_client(vault.setting("OTHER_URL"))'},
     ),
     "second entry from one variable": (
         mcp({"url": "${H}"}),

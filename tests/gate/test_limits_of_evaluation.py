@@ -20,7 +20,7 @@ BASE = {
     [
         ({"lib/wrap.py": "def make(url):\n    log(url)\n"}, []),
         ({"a.py": "", "b.py": BASE["a.py"].replace('"', "'")}, []),
-        ({"b.py": 'DOCS = "https://b.example"'}, []),
+        ({"b.py": '# We wrap it.\nDOCS = "https://b.example"'}, []),
         ({"lib/wrap.py": 'def make(url="https://b.example"): ...\n'}, [("lib/wrap.py", 1)]),
         ({"b.py": 'from lib.wrap import make\nmake("https://b.example")'}, [("b.py", 2)]),
         ({"a.py": BASE["a.py"] + '\nwrap.make(["uvx", "other"])'}, [("a.py", 3)]),

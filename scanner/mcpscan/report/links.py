@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from mcpscan.model.records import DYNAMIC, Agent, Edge, Evidence, Server
@@ -78,6 +78,11 @@ def _split(
 def _may_be_another(identity: str, item: Evidence) -> bool:
     """A registry that is shown whole, and a dynamic server's deployed values, are settings."""
     return identity != DYNAMIC and bool(item.target or "*" in identity + (item.registry or ""))
+
+
+def libraries_of(uses: Iterable[Evidence]) -> set[str]:
+    """A rule's id is its language, its library and then its own name."""
+    return {".".join(use.rule.split(".")[:2]) for use in uses}
 
 
 def variable_of(server: Server) -> str:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 from mcpscan.model.records import DYNAMIC, Agent, Place
-from mcpscan.report.links import Link, over_tls, variable_of, without_default_port
+from mcpscan.report.links import Link, libraries_of, over_tls, variable_of, without_default_port
 from mcpscan.report.pairing import pair_rest, pair_up
 from mcpscan.report.report import Report
 from mcpscan.report.same_agents import holdings_of, same_agents, sort_of
@@ -67,7 +67,7 @@ class Pairing:
         if was.definition and self._definitions.get(now.definition or "") == was.definition:
             return True
         if was.identity == now.identity == DYNAMIC:
-            return old.variant == new.variant and _is_same_unknown(old, new)
+            return old.variant == new.variant and _is_same_unknown(old, new, self._history)
         if was.identity == DYNAMIC:
             return was.deployed_as == (now.identity,) and "*" not in now.identity
         ways = self._essence[old], over_tls(self._essence[old])
@@ -89,7 +89,9 @@ class Pairing:
             # A config that was given a name that a host reads, or another host's.
             return in_same_file and was.kind != "declared"
         # A move to another SDK, which has agents where the old one had a bare client.
-        is_migration = _libraries(old).isdisjoint(_libraries(new)) and was.kind == "program"
+        is_migration = (
+            libraries_of(old.uses).isdisjoint(libraries_of(new.uses)) and was.kind == "program"
+        )
         return is_migration and now not in self.agents and now.project == was.project
 
     def _pair_repeats(self, before: Sequence[Link], after: Sequence[Link]) -> None:
@@ -133,11 +135,19 @@ def _essence(link: Link, scripts: Mapping[str, str]) -> str:
     return f"{DYNAMIC} {server.name} {variable_of(link.server)}"
 
 
-def _is_same_unknown(old: Link, new: Link) -> bool:
-    if variable_of(old.server) or variable_of(new.server):
-        return variable_of(old.server) == variable_of(new.server)
+def _is_same_unknown(old: Link, new: Link, history: History) -> bool:
+    was, now = variable_of(old.server), variable_of(new.server)
+    if was and now:
+        return was == now
     # One SDK gives a server a name, and another does not.
-    return old.server.name == new.server.name or DYNAMIC in (old.server.name, new.server.name)
+    if old.server.name != new.server.name and DYNAMIC not in (old.server.name, new.server.name):
+        return False
+    if not (was or now):
+        return True
+    # The value was followed to its variable on one side only, and the other still has that name.
+    paths = {place.path for place in _places(old) | _places(new)}
+    name = re.compile(rf"\b{re.escape(was or now)}\b")
+    return any(name.search(history.text(path, in_base=bool(now))) for path in paths)
 
 
 def _is_second_site(known: Link, new: Link) -> bool:
@@ -159,11 +169,6 @@ def _places(link: Link) -> set[Place]:
 def _source(link: Link) -> str:
     """`parameter url of connect()` and `parameter url of reconnect()` are alike."""
     return re.sub(r" of \S+$", "", link.server.reason or "")
-
-
-def _libraries(link: Link) -> set[str]:
-    """A rule's id is its language, its library and then its own name."""
-    return {".".join(use.rule.split(".")[:2]) for use in link.uses}
 
 
 def _renamed_scripts(

@@ -95,7 +95,12 @@ def _feeding_cuts(report: Report, history: History) -> Iterator[Diagnostic]:
     cut = _cut_files(report)
     if not (cut and history.has_base):
         return
-    names = re.compile(rf"\b(?:{'|'.join(re.escape(_module_name(path)) for path in cut)})\b")
+    name = f"(?:{'|'.join(re.escape(_module_name(path)) for path in cut)})"
+    imports = re.compile(
+        rf"""^\s*(?:from|import)\b[^\n"']*\b{name}\b|["'][\w@.~/-]*/{name}(?:\.\w+)?["']""", re.M
+    )
+    # In these languages, the files of one folder need no import to call each other.
+    packages = {posixpath.dirname(path) for path in cut if path.endswith((".go", ".java", ".cs"))}
     # A value that the report traces to its line has been judged there.
     traced = {
         place
@@ -106,7 +111,8 @@ def _feeding_cuts(report: Report, history: History) -> Iterator[Diagnostic]:
     edited = [path for path in history.edited_paths(_suffixes(cut)) if not is_test(path)]
     known = {sign for path in edited for _, sign in _launch_values(history, path, in_base=True)}
     for path in edited:
-        if path in cut or names.search(history.text(path, in_base=False)):
+        is_beside = path in cut or posixpath.dirname(path) in packages
+        if is_beside or imports.search(history.text(path, in_base=False)):
             values = _launch_values(history, path, in_base=False)
             new = (n for n, sign in values if sign not in known and (path, n) not in traced)
             if line := next(new, None):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mcpscan.identity.exact import hides_host
 from mcpscan.identity.grants import widened
 from mcpscan.model.records import Evidence
-from mcpscan.report.links import Link, over_tls, without_default_port
+from mcpscan.report.links import Link, libraries_of, over_tls, without_default_port
 from mcpscan.report.pins import is_exact, packages_of
 from mcpscan.rulebook.launchers import grant_rules
 from mcpscan.tree.history import History
@@ -104,8 +104,12 @@ def _has_more_tools(item: Evidence, peers: Sequence[Evidence]) -> bool:
 
 
 def _asks_less(item: Evidence, peers: Sequence[Evidence]) -> bool:
-    if item.approval is None and all(peer.approval is None for peer in peers):
-        return False
+    if all(peer.approval is None for peer in peers):
+        # Another library may need to be told what the old one did by default.
+        in_code = all(peer.method == "code_scan" for peer in peers)
+        is_migration = in_code and libraries_of(peers).isdisjoint(libraries_of([item]))
+        if item.approval is None or is_migration:
+            return False
     laxer_by = _laxness(item) - max(map(_laxness, peers))
     approved = {tool for peer in peers for tool in peer.approved_tools}
     approves_more = approved.isdisjoint(ALL_TOOLS) and not approved.issuperset(item.approved_tools)
