@@ -144,6 +144,7 @@ def test_only_the_change_that_brings_malware_fails(tmp_path, capsys):
     [
         ({}, "missing", "No such file"),
         ({"osv/notes.txt": "none"}, "osv", "holds no OSV record"),
+        ({"a.json": {"id": "X-1", "affected": 3}}, "a.json", "affected must be a list"),
         ({"all.zip": b"PK\x03\x04"}, "all.zip", "a zip is damaged"),
     ],
 )
@@ -155,5 +156,5 @@ def test_a_path_with_no_records_is_an_error(machine, files, path, message):
 def test_a_damaged_record_is_named_and_the_rest_apply(machine, records):
     put(records, {"npm/cut.json": '{"id": "X-'})
     outcome = scan(machine, "npx acme-mail", "--advisories", records)
-    assert "npm/cut.json" in outcome.err
+    assert "npm/cut.json: not valid JSON" in outcome.err
     assert found(outcome.report) == [("malicious-package", "critical")]

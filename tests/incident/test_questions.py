@@ -122,6 +122,12 @@ def test_settings_judge_a_saved_report_again(machine, ask):
     ]
 
 
+def test_a_label_in_the_settings_answers_who_can(machine, ask):
+    put(machine.home, {"company.toml": '[capabilities]\n"npm:acme-mail" = ["messaging"]\n'})
+    flags = "--settings", machine.home / "company.toml", "--can", "messaging", "--format", "json"
+    assert servers_of(ask(*flags)) == ["acme-mail"]
+
+
 def test_csv_has_a_row_for_each_route_with_its_owner(ask):
     rows = list(csv.DictReader(io.StringIO(ask("--format", "csv").out)))
     git = [(r["agent"], r["via"], r["owner"]) for r in rows if r["server"] == "pypi:mcp-server-git"]

@@ -30,7 +30,6 @@ from mcpscan.render.overview import render_summary
 from mcpscan.render.text import View, visible
 from mcpscan.report.report import Report
 from mcpscan.scanning.api import default_jobs
-from mcpscan.scanning.judge import judged
 from mcpscan.scanning.settings import Settings, settings_of_file
 
 if TYPE_CHECKING:
@@ -132,7 +131,10 @@ def _settings(args: argparse.Namespace) -> Settings:
         settings = settings.over(settings_of_file(args.settings))
     if settings.rule_files:
         checked_rules(settings.rule_files)
-    judged(Report(), settings, None)
+    if settings.policy_files or settings.gate:
+        from mcpscan.scanning.saved import judged_again
+
+        judged_again(Report(), settings)
     return settings
 
 

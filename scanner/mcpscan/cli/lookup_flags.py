@@ -39,5 +39,5 @@ def lookups_of_flags(args: argparse.Namespace, *, classify: bool = True) -> "Loo
 
     lookups = Lookups(args.advisories, online=args.online, private=args.private, classify=classify)
     if unread := lookups.files.unread if lookups.files else []:
-        warn(f"passed over {count(len(unread), 'file')} with no valid OSV record: {unread[0]}")
+        warn(f"passed over {count(len(unread), 'file')} with no OSV record, such as {unread[0]}")
     return lookups

@@ -16,6 +16,7 @@ from mcpscan.model.errors import McpscanError
 from mcpscan.model.inventory import Inventory
 from mcpscan.render import summary
 from mcpscan.render.formats import format_of_file
+from mcpscan.render.searched import no_match
 from mcpscan.report.loading import inventory_from_dict, is_inventory, load_saved, report_from_dict
 from mcpscan.report.report import Report
 from mcpscan.report.selection import selected, specs_among
@@ -38,7 +39,7 @@ def main(argv: list[str]) -> int:
     is_question = answer is not report
     output.deliver(answer, settings.fail_on, lists_sdks=is_question)
     if is_question and not (answer.agents or answer.sdks or answer.definitions):
-        output.close_with(summary.no_match(report, specs_among(args.server)))
+        output.close_with(no_match(report, specs_among(args.server)))
     if can or (wanted and wanted.is_about_capabilities):
         asked_about = selected(report, servers=args.server, agents=args.agent)
         output.close_with(summary.unclassified(asked_about))

@@ -42,7 +42,7 @@ def exact_version(package: str, written: str | None) -> str | None:
 def ordered(package: str, version: str) -> Any:
     """A value that sorts as the ecosystem sorts that version. Raises ValueError."""
     ecosystem = ecosystem_of(package)
-    version = version.lstrip("vV")
+    version = version.strip().lstrip("vV")
     if ecosystem is None or not version[:1].isdigit() or len(version) > _MAX_LENGTH:
         raise ValueError("not a version")
     return _parsed(ecosystem.order, version)

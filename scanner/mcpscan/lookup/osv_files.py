@@ -10,6 +10,7 @@ from typing import IO
 import msgspec
 
 from mcpscan.documents import parse_documents
+from mcpscan.documents.validation import faults_in
 from mcpscan.lookup.osv_records import Record, keys_of
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.model.errors import McpscanError
@@ -26,7 +27,7 @@ class AdvisoryFiles:
 
     def __init__(self, paths: Iterable[str]) -> None:
         self._by_package: dict[tuple[str, str], list[Record]] = defaultdict(list)
-        # The files that hold something other than records.
+        # For each file that holds something other than records, its name and its fault.
         self.unread: list[str] = []
         for path in paths:
             try:
@@ -40,17 +41,20 @@ class AdvisoryFiles:
         return [r for key in sorted(keys_of(identity)) for r in self._by_package.get(key, ())]
 
     def _add(self, path: str) -> None:
-        has_records = False
+        has_records, earlier = False, len(self.unread)
         for name, file in _files(path):
-            records = _records(name, file.read(_MAX_RECORD))
-            if records is None:
-                self.unread.append(name)
-            for record in records or ():
-                has_records = True
+            try:
+                records = _records(name, file.read(_MAX_RECORD))
+            except McpscanError as error:
+                self.unread.append(str(error))
+                continue
+            has_records |= bool(records)
+            for record in records:
                 for key in () if record.withdrawn else record.keys():
                     self._by_package[key].append(record)
         if not has_records:
-            raise McpscanError(f"{path}: holds no OSV record (JSON or YAML, in a folder or a zip)")
+            why = self.unread[earlier:] or ["give JSON or YAML files, in a folder or a zip"]
+            raise McpscanError(f"{path}: holds no OSV record ({why[0]})")
 
 
 def _files(path: str) -> Iterator[tuple[str, IO[bytes]]]:
@@ -79,13 +83,18 @@ def _is_hidden(path: str) -> bool:
     return any(part.startswith(".") and part != "." for part in path.split("/"))
 
 
-def _records(name: str, data: bytes) -> list[Record] | None:
+def _records(name: str, data: bytes) -> list[Record]:
+    """Raises McpscanError, which names the file and the cause."""
+    is_yaml = _ends(name, ".yaml", ".yml")
     try:
-        if _ends(name, ".yaml", ".yml"):
-            return msgspec.convert(parse_documents(name, data, "yaml"), list[Record])
-        found: Record | list[Record] = msgspec.json.decode(
-            to_text(data), type=Record | list[Record]
+        found = (
+            parse_documents(name, data, "yaml") if is_yaml else msgspec.json.decode(to_text(data))
         )
     except (ValueError, RecursionError, Unreadable):
-        return None
-    return found if isinstance(found, list) else [found]
+        raise McpscanError(f"{name}: not valid {'YAML' if is_yaml else 'JSON'}") from None
+    listed = found if isinstance(found, list) else [found]
+    try:
+        return msgspec.convert(listed, list[Record])
+    except ValueError:
+        faults = (fault for item in listed for fault in faults_in(item, Record))
+        raise McpscanError(f"{name}: {next(faults).describe('a record')}") from None

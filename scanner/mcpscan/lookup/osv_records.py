@@ -118,7 +118,7 @@ def keys_of(identity: str) -> set[tuple[str, str]]:
 
 def _key_of(entry: _Affected) -> tuple[str, str]:
     package = entry.package or _PackageName()
-    return _key(package.ecosystem, package.name)
+    return _key(package.ecosystem.strip(), package.name.strip())
 
 
 def _key(ecosystem: str, name: str) -> tuple[str, str]:

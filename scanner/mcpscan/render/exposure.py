@@ -11,6 +11,7 @@ from mcpscan.render import summary
 from mcpscan.render.json import to_json
 from mcpscan.render.lists import labelled, some
 from mcpscan.render.page import Page, Span, located
+from mcpscan.render.searched import what_was_searched
 from mcpscan.render.spreadsheet import to_csv
 from mcpscan.render.text import View
 from mcpscan.report.exposure import STATUSES, ExposedUse, RepositoryExposure
@@ -37,7 +38,7 @@ def _table(answer: Answer, view: View) -> str:
     statuses = Counter(row.status for row in answer.rows)
     page.flow(Span(", ".join(f"{statuses[name]:,} {name}" for name in STATUSES) + ".", "bold"))
     is_named = any(row.uses or row.other_versions for row in answer.rows)
-    page.flow(Span(summary.what_was_searched(answer.report, () if is_named else [answer.spec])))
+    page.flow(Span(what_was_searched(answer.report, () if is_named else [answer.spec])))
     page.flow(Span(summary.what_was_read(answer.report), "dim"))
     return page.text()
 

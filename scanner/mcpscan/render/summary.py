@@ -3,15 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from mcpscan.identity.spec import Spec
 from mcpscan.model.diagnostics import UNREAD_CODES
 from mcpscan.model.findings import SEVERITIES, Difference, Finding, at_least
 from mcpscan.model.live import ProcessCounts
 from mcpscan.model.packages import Package
 from mcpscan.model.records import DYNAMIC
-from mcpscan.render.outline import distinct, is_test_only
+from mcpscan.render.outline import is_test_only
 from mcpscan.render.text import View, count
-from mcpscan.report.package_uses import package_uses
 from mcpscan.report.report import Report
 
 HOW_TO_APPROVE = "To accept findings, run mcpscan approve, which writes mcpscan.toml."
@@ -20,7 +18,6 @@ APPROVALS_COME_FROM_BASE = (
 )
 _NO_APPROVALS = "A scan of many repositories applies none of their own approvals."
 _REPOSITORIES_NAMED = 5
-_SIMILAR_NAMED = 5
 _KINDS = {"python": "Python", "javascript": "JS/TS", "go": "Go"}
 
 
@@ -74,35 +71,6 @@ def what_was_read(report: Report) -> str:
         *_narrowing(report),
     ]
     return " ".join(filter(None, sentences))
-
-
-def what_was_searched(report: Report, missed: Sequence[Spec] = ()) -> str:
-    """`missed` are the queries that matched nothing: names like theirs are suggested."""
-    import difflib
-
-    identities = {use.named.identity for use in package_uses(report)}
-    names = {identity.partition(":")[2].casefold(): identity for identity in sorted(identities)}
-    similar = [
-        names[name]
-        for wanted in (spec.name.casefold() for spec in missed)
-        for name in (
-            *(n for n in names if wanted in n),
-            *difflib.get_close_matches(wanted, names, cutoff=0.8),
-        )
-    ]
-    shown = ", ".join(distinct(similar)[:_SIMILAR_NAMED])
-    return (
-        f"Searched {count(len(identities), 'name')} of servers, bridges, launcher targets, presets,"
-        " deployed values and SDKs. A report holds no other dependencies."
-        + (f" Similar names: {shown}." if shown else "")
-    )
-
-
-def no_match(report: Report, asked: Sequence[Spec]) -> str:
-    among = f"{count(len(report.agents), 'agent')} and {count(len(report.edges), 'connection')}"
-    dynamic = sum(server.identity == DYNAMIC for server in report.servers)
-    doubt = f" {count(dynamic, 'dynamic server')} could be anything." if dynamic else ""
-    return f"Nothing matches among {among}. {what_was_searched(report, asked)}{doubt}"
 
 
 def looked_up(packages: Sequence[Package]) -> str:

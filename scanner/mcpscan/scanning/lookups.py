@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Annotated
 
@@ -32,7 +31,6 @@ from mcpscan.scanning.scanner_digest import scanner_digest
 from mcpscan.scanning.settings.user import read_user_settings, user_folder, user_settings_path
 
 _ADDRESSES = {"MCPSCAN_OSV_URL": "https://api.osv.dev", "MCPSCAN_DEPS_URL": "https://api.deps.dev"}
-_DOWNLOADS_AT_ONCE = 4
 
 
 class _OnlineSettings(msgspec.Struct, forbid_unknown_fields=True, rename="kebab"):
@@ -110,13 +108,9 @@ class _Online:
         most = self._settings.max_downloads
         problem = f"over the limit of {most:,} downloads in a run (online.max-downloads)"
         answers.failures[Failure(NOT_INSPECTED, problem)].update(missing[most:])
-        with ThreadPoolExecutor(_DOWNLOADS_AT_ONCE) as threads:
-            pending = {
-                release: threads.submit(inspect_release, release) for release in missing[:most]
-            }
-        for release, future in pending.items():
+        for release in missing[:most]:
             try:
-                answers.capabilities[release] = future.result().capabilities
+                answers.capabilities[release] = inspect_release(release).capabilities
                 self._cache.put((scanner_digest(), release), answers.capabilities[release])
             except McpscanError as error:
                 answers.failures[Failure(NOT_INSPECTED, str(error))].add(release)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from mcpscan.model.findings import SEVERITIES, Finding
 from mcpscan.policy.approval import Approvals
 from mcpscan.policy.gate import findings_of
+from mcpscan.policy.labels import labelled
 from mcpscan.policy.policies import Policy, load_policies
 from mcpscan.report.report import Report
 from mcpscan.scanning.judge import judged
@@ -13,8 +14,9 @@ from mcpscan.scanning.settings import Settings
 
 
 def judged_again(report: Report, settings: Settings) -> Report:
-    """Every finding anew, under these approvals in place of those that the scan had."""
+    """Every finding anew, under these approvals and labels in place of those that the scan had."""
     old = {finding.id: finding for finding in report.findings}
+    report = labelled(report, settings.gate, settings.source or "settings")
     fresh = judged(settings.looked_up(report), settings, None)
     return replace(fresh, findings=tuple(_with_history(f, old.get(f.id)) for f in fresh.findings))
 
