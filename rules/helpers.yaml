@@ -119,3 +119,10 @@ schemas:
   - {package: zod/v4, fields_by: object, default_by: default, result_at: data}
   - {package: "@t3-oss/env-core", fields_by: createEnv, sections: [server, client], default_by: default}
   - {package: "@t3-oss/env-nextjs", fields_by: createEnv, sections: [server, client], default_by: default}
+
+# Tags of a Go struct's field: those that give its key in a document, its default, and the
+# environment variable that sets it.
+field_tags:
+  key: [json, yaml, toml, mapstructure, koanf]
+  default: [default, envDefault, env-default]
+  variable: [env, envconfig]

@@ -4,15 +4,16 @@ from pathlib import Path
 
 import pytest
 
-from mcpscan.evaluate.evaluator import Evaluator
-from mcpscan.evaluate.files import SourceFiles
-from mcpscan.evaluate.importers import ImportGraph
+from mcpscan.evaluate.evaluator import ExpressionEvaluator
 from mcpscan.evaluate.values import Symbol
+from mcpscan.index.codebase import Codebase
+from mcpscan.index.modules import Modules
+from mcpscan.index.program import ProgramIndex
 from mcpscan.languages import ir
-from mcpscan.languages.python import scoping
+from mcpscan.languages.python import LANGUAGE, scoping
 from mcpscan.rulebook.code_rules import Rulebook
 from mcpscan.tree.base import MemoryTree
-from mcpscan.tree.sources import SourceBytes, words_in
+from mcpscan.tree.sources import words_in
 from support.code import scan, wiring
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -68,11 +69,11 @@ def test_a_librarys_own_repository_counts_as_the_library():
 
 
 def test_the_resolver_agrees_with_libcst_on_every_fixture():
-    rules, compared = Rulebook("python"), 0
+    rules, compared = Rulebook("python", LANGUAGE.packages), 0
     for path in sorted(FIXTURES.rglob("*.py")):
-        sources = SourceBytes(MemoryTree({"fixture.py": path.read_bytes()}))
-        ev = Evaluator(SourceFiles(sources), ImportGraph(sources, rules))
-        module = ev.files.module("fixture.py")
+        codebase = Codebase(MemoryTree({"fixture.py": path.read_bytes()}))
+        ev = ExpressionEvaluator(Modules(ProgramIndex(codebase, LANGUAGE, rules)))
+        module = ev.modules.module("fixture.py")
         expected = scoping.imported_names(module)
         assert expected is not None, path
         for word in set(words_in(module.source)):

@@ -111,7 +111,7 @@ def test_a_test_may_connect_but_may_not_supply_a_shipped_agent(tmp_path, pull_re
     assert pull_request({}, {"tests/__init__.py": "", "tests/tools.py": bot("T git")}).code == 0
     shipped = "from agents import Agent\nfrom tests.tools import git\nAgent('S', mcp_servers=[git])"
     (tmp_path / "repository/bot.py").write_text(shipped)
-    assert scan(tmp_path / "repository", "--base", "main").blocking == ["new-connection"]
+    assert set(scan(tmp_path / "repository", "--base", "main").blocking) == {"new-connection"}
 
 
 def test_self_approval_fails(pull_request):

@@ -64,11 +64,15 @@ class Survived:
         self.diagnostics = self.report["diagnostics"]
         assert [d for d in self.diagnostics if d["code"] == "internal-error"] == []
         assert [d for d in self.diagnostics if d["path"] in BYSTANDERS] == []
-        self.limits = [d for d in self.diagnostics if d["code"] == "limit"]
+        self.limits = [
+            d
+            for d in self.diagnostics
+            if d["code"] == "limit" or d["message"].startswith("not followed past")
+        ]
         assert all("limit" in d["message"] for d in self.limits)
         self.unread = {
             d["path"]
             for d in self.diagnostics
-            if d["code"] in ("limit", "unreadable", "syntax-error")
+            if d["code"] in ("unreadable", "syntax-error") or d in self.limits
         }
         assert run.code == (3 if self.unread else 0)

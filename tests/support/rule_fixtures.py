@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from mcpscan.extract.clients import extract_code
 from mcpscan.extract.configs import extract_configs
+from mcpscan.index.codebase import Codebase
 from mcpscan.tree.base import MemoryTree
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -65,7 +66,7 @@ def _expected(kind, text, place, prefix):
 
 def scan(files):
     tree = MemoryTree(files)
-    return extract_code(tree, configs=lambda: extract_configs(tree))
+    return extract_code(Codebase(tree), configs=lambda: extract_configs(tree))
 
 
 def reported_facts(extraction):

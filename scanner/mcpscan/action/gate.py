@@ -15,7 +15,6 @@ from mcpscan.action.history import base_commit
 from mcpscan.cli.guard import COULD_NOT_RUN, DONE, GATE_FAILED, NOT_ALL_READ, guarded
 from mcpscan.cli.scan import workspace_prefix
 from mcpscan.cli.streams import write
-from mcpscan.model.diagnostics import UNREAD_CODES
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.findings import SEVERITIES, Changes
 from mcpscan.render.formats import render
@@ -72,7 +71,7 @@ def _gate() -> int:
     write(sys.stdout, render(report, "github", view))
     if blocking:
         return GATE_FAILED
-    if chosen and settings.strict and any(d.code in UNREAD_CODES for d in report.diagnostics):
+    if chosen and settings.strict and any(d.fails_strict for d in report.diagnostics):
         _annotate("error", "The settings say strict, and a file could not be read in full.")
         return NOT_ALL_READ
     if chosen and base:

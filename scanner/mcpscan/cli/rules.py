@@ -8,8 +8,9 @@ from mcpscan.cli.guard import DONE
 from mcpscan.cli.streams import say, write
 from mcpscan.extract.clients.user_rules import builtin_ids, checked_rules, read_rules
 from mcpscan.model.errors import McpscanError
-from mcpscan.rulebook.code_rules import LANGUAGES, Rule, builtin_files, builtin_rules
+from mcpscan.rulebook.code_rules import Rule, builtin_files, builtin_rules
 from mcpscan.rulebook.data import data_folder
+from mcpscan.rulebook.packages import LANGUAGES
 from mcpscan.scanning.settings.choices import read_named_files
 
 

@@ -16,7 +16,6 @@ from mcpscan.cli.lookup_flags import add_lookup_flags, lookups_of_flags
 from mcpscan.cli.output import Output, add_output_flags
 from mcpscan.cli.progress import stepping_bar
 from mcpscan.cli.streams import say
-from mcpscan.model.diagnostics import UNREAD_CODES
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.packages import LOOKUP_FAILED
 from mcpscan.model.version import __version__
@@ -84,7 +83,7 @@ def verdict(report: Report, settings: Settings) -> int:
     if gate_failed(report, settings):
         say(f"failed: there are findings at {settings.fail_on} or above")
         return GATE_FAILED
-    unread = {item.path for item in report.diagnostics if item.code in UNREAD_CODES}
+    unread = {item.path for item in report.diagnostics if item.fails_strict}
     if settings.strict and unread:
         say(f"failed: {count(len(unread), 'file')} could not be read in full")
         return NOT_ALL_READ

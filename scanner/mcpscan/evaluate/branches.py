@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import TYPE_CHECKING
 
+from mcpscan.evaluate.choices import DIRECT, Choices, Pairing, joined
+from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import (
+    NOT_FOLLOWED,
     UNKNOWN_TEXT,
     Closure,
     Frame,
@@ -17,11 +19,9 @@ from mcpscan.evaluate.values import (
     is_absent,
     is_hole,
     is_opaque,
-    joined,
     only,
     origin_of,
 )
-from mcpscan.evaluate.ways import DIRECT, Way
 from mcpscan.languages.ir import (
     Builtin,
     Call,
@@ -38,15 +38,11 @@ from mcpscan.languages.ir import (
 )
 from mcpscan.model.text import fill_holes
 
-if TYPE_CHECKING:
-    from mcpscan.evaluate.evaluator import Evaluator
-
+# Forgetting a test only makes a branch seem possible.
 _MAX_GUARDS = 24
-_TESTING_METHODS = frozenset(
-    {"get", "lower", "toLowerCase", "ToLower", "strip", "trim", "isinstance", "isArray"}
-    | {"startswith", "startsWith", "HasPrefix", "endswith", "endsWith", "HasSuffix"}
-)
-Option = tuple[Results, list[Way]]
+_TESTING_METHODS = frozenset({"get", "lower", "strip", "starts_with", "ends_with"})
+_TESTING_FUNCTIONS = frozenset({"is_instance", "is_list", ".lower", ".starts_with", ".ends_with"})
+Option = tuple[Results, list[Choices]]
 
 
 def chain(guard: Guard | None) -> Iterator[Guard]:
@@ -55,53 +51,61 @@ def chain(guard: Guard | None) -> Iterator[Guard]:
         guard = guard.outer
 
 
-def truth(value: Value, way: Way) -> bool | None:
-    if way.soft or is_hole(value):
+def truth(value: Value, via: Choices) -> bool | None:
+    if via.soft or is_hole(value):
         return None
     if isinstance(value, str | int):
         return bool(value)
     return False if is_absent(value) else True if isinstance(value, Instance | Closure) else None
 
 
-def ways_into(ev: Evaluator, guards: Collection[Guard], frame: Frame) -> list[Way]:
+def routes_into(ev: Evaluator, guards: Collection[Guard], frame: Frame) -> list[Choices]:
     """The ways in which all the guards can hold. None, if the branch is dead."""
-    ways = [DIRECT]
+    routes = [DIRECT]
     for guard in [g for g in guards if g.test is not None][:_MAX_GUARDS]:
         assert guard.test is not None
         outcomes = (
-            ev.outcomes(guard.test, frame) if _is_decidable(guard.test) else only(UNKNOWN_TEXT)
+            ev.outcomes(guard.test, frame) if _is_decidable(ev, guard.test) else only(UNKNOWN_TEXT)
         )
-        possible = [way for value, way in outcomes if truth(value, way) in (None, guard.taken)]
-        taken = Way({(frame, guard.key): guard.taken})
+        possible = [via for value, via in outcomes if truth(value, via) in (None, guard.taken)]
+        taken = Choices({(frame, guard.key): guard.taken})
         options = [DIRECT] if len(possible) == len(outcomes) else distinct(possible)
-        ev.step(len(ways) * len(options))
-        ways = [
+        ev.step(len(routes) * len(options))
+        routes = [
             whole
-            for way in ways
+            for via in routes
             for option in options
-            if (both := way.join(option)) and (whole := both.join(taken))
+            if (both := via.join(option)) and (whole := both.join(taken))
         ]
-    return ways
+    return routes
 
 
-def _is_decidable(test: Expr) -> bool:
+def _is_decidable(ev: Evaluator, test: Expr) -> bool:
     """Tests of a name or a field are worth following. What a function returns rarely is."""
     while isinstance(test, Not):
         test = test.value
     if isinstance(test, Operation):
-        return _is_decidable(test.left) or (test.operator != "==" and _is_decidable(test.right))
+        return _is_decidable(ev, test.left) or (
+            test.operator != "==" and _is_decidable(ev, test.right)
+        )
     if isinstance(test, Call):
-        return isinstance(test.callee, Builtin) or last_name(test.callee) in _TESTING_METHODS
+        name = last_name(test.callee)
+        owner = last_name(test.callee.owner) if isinstance(test.callee, Get) else None
+        return (
+            isinstance(test.callee, Builtin)
+            or ev.language.method(name) in _TESTING_METHODS
+            or ev.language.function(f"{owner}.{name}" if owner else f"{name}") in _TESTING_FUNCTIONS
+        )
     return isinstance(test, Name | Get | Const)
 
 
-def distinct(ways: list[Way]) -> list[Way]:
-    return list({frozenset(way.picks.items()): way.picks_only() for way in ways}.values())
+def distinct(routes: list[Choices]) -> list[Choices]:
+    return list({frozenset(via.picks.items()): via.picks_only() for via in routes}.values())
 
 
 def option(ev: Evaluator, node: When, frame: Frame) -> Option:
-    ways = ways_into(ev, list(chain(node.guard)), frame)
-    return (ev.values(node.value, frame) if ways else []), ways
+    routes = routes_into(ev, list(chain(node.guard)), frame)
+    return (ev.values(node.value, frame) if routes else []), routes
 
 
 def when(ev: Evaluator, node: When, frame: Frame) -> Results:
@@ -115,23 +119,26 @@ def either(ev: Evaluator, node: Either, frame: Frame) -> Results:
 def any_of(ev: Evaluator, options: Sequence[Option]) -> Results:
     """Beside a real value, a `None` is a placeholder and an unknown is an override of it."""
     if len(options) == 1:
-        return [result for way in options[0][1] for result in joined(options[0][0], way)]
+        return [result for via in options[0][1] for result in joined(options[0][0], via)]
     live = [
         (_standing(ev, value), value, own, both)
-        for results, ways in options
+        for results, routes in options
         for value, own in results
-        for way in ways
-        if (both := own.join(way))
+        for via in routes
+        if (both := own.join(via))
     ]
     ev.step(len(live))
     best = max((standing for standing, *_ in live), default=0)
+    better = {
+        standing: Pairing([(v, own) for other, v, own, _ in live if _outranks(other, standing)])
+        for standing in {standing for standing, *_ in live} - {best, _OBJECT}
+    }
     kept = [
         (value, both)
         for standing, value, own, both in live
-        if standing in (best, _OBJECT)
-        or not any(_outranks(s, standing) and own.agrees(other) for s, _, other, _ in live)
+        if standing not in better or not better[standing].agreeing(own)
     ]
-    return kept if len(kept) == len(live) else [(value, way.softened()) for value, way in kept]
+    return kept if len(kept) == len(live) else [(value, via.softened()) for value, via in kept]
 
 
 _PLACEHOLDER, _UNKNOWN, _OBJECT, _KNOWN = range(4)
@@ -144,9 +151,11 @@ def _outranks(one: int, other: int) -> bool:
 def _standing(ev: Evaluator, value: Value) -> int:
     if is_absent(value) or value == "":
         return _PLACEHOLDER
+    if value is NOT_FOLLOWED:
+        return _OBJECT
     if is_opaque(value):
         origin = origin_of(value)
-        return _OBJECT if origin and ev.imports.is_library(origin.module) else _UNKNOWN
+        return _OBJECT if origin and ev.index.is_library(origin.module) else _UNKNOWN
     if isinstance(value, str):
         return _KNOWN if fill_holes(value, "") == value or "://" in value else _OBJECT
     if isinstance(value, Seq | Map):

@@ -1,13 +1,13 @@
 """Finds where a function is called and where a class is instantiated."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
-from mcpscan.evaluate import calls, collections, members, methods
+from mcpscan.evaluate import classes, collections, escapes, methods, running
+from mcpscan.evaluate.choices import Choices, joined, through
+from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import (
+    NOT_FOLLOWED,
     Arguments,
     Change,
     ClassValue,
@@ -20,22 +20,18 @@ from mcpscan.evaluate.values import (
     Seq,
     Value,
     arguments,
-    joined,
+    arguments_of,
+    is_absent,
+    is_opaque,
     later,
     only,
+    origin_of,
     ready,
+    unknown_arguments,
 )
-from mcpscan.evaluate.ways import Way, through
+from mcpscan.index.modules import Spelling, is_member
 from mcpscan.languages import ir
-from mcpscan.languages.module import Module
 from mcpscan.rulebook.helpers import helpers
-
-if TYPE_CHECKING:
-    from mcpscan.evaluate.evaluator import Evaluator
-
-
-_STEPS_PER_FILE = 100
-_REFERENCE_BYTES = 120
 
 
 class Invocation(Object):
@@ -43,7 +39,10 @@ class Invocation(Object):
         self.args, self.this = args, this
 
 
-def calls_of(ev: Evaluator, frame: Frame) -> list[tuple[Arguments, Way]]:
+_UNKNOWN_CALL = only(Invocation(unknown_arguments(NOT_FOLLOWED)))
+
+
+def calls_of(ev: Evaluator, frame: Frame) -> list[tuple[Arguments, Choices]]:
     """The arguments of each call that an open frame stands for."""
     scope = frame.scope
     if scope.passed_to is not None:
@@ -52,8 +51,8 @@ def calls_of(ev: Evaluator, frame: Frame) -> list[tuple[Arguments, Way]]:
         found = ev.once(("calls", scope), lambda: collections.forked(_calls(ev, scope), scope))
     made_at = frame.this.call if isinstance(frame.this, Instance) else None
     return [
-        (call.args, way)
-        for call, way in found
+        (call.args, via)
+        for call, via in found
         if isinstance(call, Invocation)
         and not (
             made_at and isinstance(call.this, Instance) and call.this.call not in (made_at, None)
@@ -63,122 +62,131 @@ def calls_of(ev: Evaluator, frame: Frame) -> list[tuple[Arguments, Way]]:
 
 def _calls(ev: Evaluator, scope: ir.Scope) -> Results:
     found: Results = []
-    owners = ev.values(scope.owner, ev.open_frame(scope)) if scope.owner else []
-    owner = next((value for value, _ in owners if isinstance(value, ClassValue)), None)
+    owner = classes.owner_of(ev, scope)
     if owner and scope.name == ir.CONSTRUCTOR:
-        for instance, way in instances_of(ev, owner):
-            assert isinstance(instance, Instance)
-            if args := calls.method_frame(ev, instance.unchanged, owner, scope).args:
-                found.append((Invocation(args, instance), way))
+        for instance, via in ev.instances_of(owner):
+            if not isinstance(instance, Instance):
+                found += joined(_UNKNOWN_CALL, via)
+            elif args := running.method_frame(ev, instance.unchanged, owner, scope).args:
+                found.append((Invocation(args, instance), via))
         return found
-    for node in _calls_by_name(ev, scope):
-        frame = ev.open_frame(node.scope)
-        for callee, way in _callees(ev, node, frame):
-            if isinstance(callee, Closure) and callee.scope is scope:
-                made_at = callee.this.call if isinstance(callee.this, Instance) else None
-                here = Way(dict(way.picks), (node.scope.module.place(node.at),))
-                if owner and made_at:
-                    here.picks["this", owner.node] = made_at
-                found.append((Invocation(calls.arguments_of(node, frame), callee.this), here))
-    for module, name in _users(ev, scope):
-        if len(module.offsets(name)) > len(module.calls_named(name)) + 1:
-            found += _calls_by_reference(ev, scope, module, name)
+    named, passed = _call_sites(ev, scope)
+    for node in named:
+        found += ev.attempt(partial(_invocations, ev, scope, owner, node), _UNKNOWN_CALL)
+    for arrival in passed:
+        found += ev.attempt(partial(_by_library, ev, scope, arrival), _UNKNOWN_CALL)
     return found
 
 
-def _calls_by_reference(ev: Evaluator, scope: ir.Scope, module: Module, name: str) -> Results:
-    """`rows.map(connect)`, `partial(connect, url)` and `Thread(target=connect, args=[url])`."""
+def _call_sites(ev: Evaluator, scope: ir.Scope) -> tuple[list[ir.Call], list[escapes.Arrival]]:
+    """The calls that may be of a function or a class, and library calls that may be given it."""
+    users = list(ev.modules.users(scope))
+    calls = [call for module, word in users for call in module.calls_named(word)]
+    ev.allow_for(len(calls))
+    reached = list(escapes.arrivals(ev, _references(ev, scope, users)))
+    calls += [arrival.call for arrival in reached if arrival.argument is None]
+    passed = [a for a in dict.fromkeys(reached) if a.argument is not None and not a.is_followed]
+    return list(dict.fromkeys(calls)), passed
+
+
+def _references(
+    ev: Evaluator, scope: ir.Scope, users: Iterable[Spelling]
+) -> Iterator[escapes.Located]:
+    """Where a function or a class is taken as a value, and not just called or looked into."""
+    for node, where in escapes.reads(ev, users, called=False):
+        if escapes.is_taken(ev, node, where) and _may_be(
+            ev, node, running.summary_frame(ev, where), scope
+        ):
+            yield node, where
+    parent = scope.parent
+    if parent and scope.owner is None and (scope.name is None or is_member(scope)):
+        written = (node for node in ev.uses(parent).of if isinstance(node, ir.Function))
+        yield from ((node, parent) for node in written if node.scope is scope)
+
+
+def _may_be(ev: Evaluator, node: ir.Expr, frame: Frame, scope: ir.Scope) -> bool:
+    return any(_scope_of(value) is scope for value, _ in _callees(ev, node, frame))
+
+
+def _scope_of(value: Value) -> ir.Scope | None:
+    if isinstance(value, ClassValue):
+        return value.node.scope
+    return value.scope if isinstance(value, Closure) else None
+
+
+def _invocations(
+    ev: Evaluator, scope: ir.Scope, owner: ClassValue | None, node: ir.Call
+) -> Results:
+    if not _fits(node, scope.filled()):
+        return []
+    # Declared types often settle it with no search for what the calling function is given.
+    by_type = _callees(ev, node.callee, running.summary_frame(ev, node.scope))
+    is_declared = any(_scope_of(value) is scope for value, _ in by_type)
+    if not is_declared and not any(_is_untyped(value) for value, _ in by_type):
+        return []
+    frame, place = ev.open_frame(node.scope), node.scope.module.place(node.at)
+    callees = _callees(ev, node.callee, frame)
     found: Results = []
-    spans = [(at - _REFERENCE_BYTES, at) for at in module.offsets(name)]
-    for word in (*sorted(methods.VISITING), *helpers().schedulers):
-        for node in module.calls_named(word, spans):
-            written = [*node.args, *(pair.value for pair in node.keywords)]
-            index = next((i for i, arg in enumerate(written) if ir.last_name(arg) == name), None)
-            frame = ev.open_frame(node.scope)
-            passed = [] if index is None else ev.values(written[index], frame)
-            if index is None or not any(getattr(v, "scope", None) is scope for v, _ in passed):
-                continue
-            args, here = calls.arguments_of(node, frame), through(module.place(node.at))
-            if word in methods.VISITING and isinstance(node.callee, ir.Get):
-                found += joined(_visits(ev, node.callee.owner, frame), here)
-            elif index < len(node.args):
-                rest = Seq(args.positional.items[index + 1 :])
-                found.append((Invocation(Arguments(rest, args.keywords)), here))
-            else:
-                listed = (
-                    ir.Spread(later(partial(members.get, ev, args.keywords, "args"))[0]),
-                    frame,
-                )
-                found.append((Invocation(arguments(listed)), here))
+    for callee, via in callees:
+        if isinstance(callee, Closure) and callee.scope is scope:
+            made_at = callee.this.call if isinstance(callee.this, Instance) else None
+            here = Choices(dict(via.picks), (place,))
+            if owner and made_at:
+                here.picks["this", owner.node] = made_at
+            found.append((Invocation(arguments_of(node, frame), callee.this), here))
+    if not found and is_declared and all(_is_untyped(value) for value, _ in callees):
+        return [(Invocation(arguments_of(node, frame)), through(place))]
     return found
+
+
+def _is_untyped(callee: Value) -> bool:
+    return is_absent(callee) or (is_opaque(callee) and origin_of(callee) is None)
+
+
+def _fits(call: ir.Call, function: ir.Scope) -> bool:
+    """Whether the function takes every keyword of the call."""
+    names = {parameter.name for parameter in function.parameters}
+    takes_any = any(parameter.rest == "map" for parameter in function.parameters)
+    return takes_any or all(p.key is None or ir.constant_key(p.key) in names for p in call.keywords)
+
+
+def _by_library(ev: Evaluator, scope: ir.Scope, arrival: escapes.Arrival) -> Results:
+    """`rows.map(connect)`, `partial(connect, url)` and `Thread(target=connect, args=[url])`."""
+    node, position = arrival.call, arrival.argument
+    word, frame = ir.last_name(node.callee), ev.open_frame(node.scope)
+    visits = ev.language.method(word) in methods.VISITING
+    if not (visits or word in helpers().schedulers):
+        return []
+    args, here = arguments_of(node, frame), through(node.scope.module.place(node.at))
+    given = ev.get(args.positional if isinstance(position, int) else args.keywords, position)
+    if not any(_scope_of(value) is scope for value, _ in given):
+        return []
+    if visits and isinstance(node.callee, ir.Get):
+        return joined(_visits(ev, node.callee.owner, frame), here)
+    if isinstance(position, int):
+        rest = Seq(args.positional.items[position + 1 :])
+        return [(Invocation(Arguments(rest, args.keywords)), here)]
+    listed = ir.Spread(later(partial(ev.get, args.keywords, "args"))[0]), frame
+    return [(Invocation(arguments(listed)), here)]
 
 
 def _visits(ev: Evaluator, collection: ir.Expr, frame: Frame) -> Results:
     return [
         (Invocation(arguments(ready(element))), both)
-        for owner, way in ev.values(collection, frame)
-        for element, both in joined(methods.visited(ev, owner), way)
+        for owner, via in ev.values(collection, frame)
+        for element, both in joined(methods.visited(ev, owner), via)
     ]
 
 
-def _callees(ev: Evaluator, node: ir.Call, frame: Frame) -> Results:
+def _callees(ev: Evaluator, callee: ir.Expr, frame: Frame) -> Results:
+    """To call a module is to call what it exports by default."""
     return [
         result
-        for value, way in ev.values(node.callee, frame)
+        for value, via in ev.values(callee, frame)
         for result in (
-            members.get(ev, value, ir.DEFAULT_EXPORT)
-            if isinstance(value, ModuleValue) and value.language == "javascript"
-            else [(value, way)]
+            ev.get(value, ir.DEFAULT_EXPORT) if isinstance(value, ModuleValue) else [(value, via)]
         )
     ]
-
-
-def _calls_by_name(ev: Evaluator, scope: ir.Scope) -> Iterable[ir.Call]:
-    """Calls that may be of a function or class, going by its name and the import graph."""
-    return dict.fromkeys(
-        call for module, name in _users(ev, scope) for call in module.calls_named(name)
-    )
-
-
-def _users(ev: Evaluator, scope: ir.Scope) -> Iterator[tuple[Module, str]]:
-    home, name = scope.module, scope.name
-    if name is None:
-        return
-    is_method = scope.kind == "function" and scope.owner is not None
-    is_local = scope.parent is not home.scope and not is_method
-    # A name that is exported under another has users of its own.
-    names = [(home, name)]
-    for exporter, word in names:
-        paths = [] if is_local else ev.imports.users_of(exporter.path, word, indirect=is_method)
-        # Charged before parsing, so that a cheap question gives up first.
-        ev.step(_STEPS_PER_FILE * len(paths))
-
-        for module in (exporter, *ev.files.modules(paths)):
-            yield module, word
-            aliases = [] if is_method else module.aliases_of(word)
-            names += [(module, alias) for alias in aliases if (module, alias) not in names]
-    if not is_local and not is_method and _is_default_export(scope):
-        for module in ev.files.modules(ev.imports.importers_of(home.path)):
-            for word, bindings in module.scope.filled().bindings.items():
-                value = ir.lowered(bindings[0].value)
-                if isinstance(value, ir.Import) and word != name:
-                    source = ev.imports.resolve(value.module, module.path)
-                    if (
-                        value.name in (None, ir.DEFAULT_EXPORT)
-                        and source
-                        and source.path == home.path
-                    ):
-                        yield module, word
-
-
-def _is_default_export(scope: ir.Scope) -> bool:
-    exported = [ir.lowered(b.value) for b in scope.module.scope.bindings.get(ir.DEFAULT_EXPORT, ())]
-    return any(
-        value.id == scope.name
-        if isinstance(value, ir.Name)
-        else getattr(value, "scope", None) is scope
-        for value in exported
-    )
 
 
 def _callback_calls(ev: Evaluator, frame: Frame) -> Results:
@@ -189,68 +197,74 @@ def _callback_calls(ev: Evaluator, frame: Frame) -> Results:
     assert outer is not None
     written = node.callee
     if isinstance(written, ir.Function) and written.scope is scope:
-        return only(Invocation(calls.arguments_of(node, outer)))
-    if isinstance(written, ir.Get) and ir.last_name(written) in methods.VISITING:
-        return collections.forked(_visits(ev, written.owner, outer), frame)
-    if isinstance(written, ir.Get) and ir.last_name(written) == "then":
-        return only(Invocation(arguments((written.owner, outer))))
+        return only(Invocation(arguments_of(node, outer)))
+    if isinstance(written, ir.Get):
+        operation = ev.language.method(ir.last_name(written))
+        if operation in methods.VISITING:
+            return collections.forked(_visits(ev, written.owner, outer), frame)
+        if operation == "then":
+            return only(Invocation(arguments((written.owner, outer))))
     position = next(i for i, arg in enumerate(node.args) if getattr(arg, "scope", None) is scope)
     found: Results = []
-    for callee, way in ev.values(written, outer):
+    for callee, via in ev.values(written, outer):
         if not isinstance(callee, Closure) or position >= len(callee.scope.filled().parameters):
             continue
-        running = Frame(
-            callee.scope, callee.parent, calls.arguments_of(node, outer), callee.this, outer
-        )
+        inside = Frame(callee.scope, callee.parent, arguments_of(node, outer), callee.this, outer)
         for inner in callee.scope.module.calls_named(callee.scope.parameters[position].name):
             if callee.scope.at <= inner.at < callee.scope.end:
-                args = calls.arguments_of(inner, ev.open_frame(inner.scope, running))
-                found.append((Invocation(args), way))
+                args = arguments_of(inner, ev.open_frame(inner.scope, inside))
+                found.append((Invocation(args), via))
     return collections.forked(found, frame)
 
 
 def instances_of(ev: Evaluator, owner: ClassValue) -> Results:
-    """Every instance that the repository makes of a class or its subclasses."""
-    return ev.once(("instances", owner.node), lambda: _instances(ev, owner))
-
-
-def _instances(ev: Evaluator, owner: ClassValue) -> Results:
-    found: Results = []
-    classes = [owner.node]
-    for current in classes:
-        scope, before = current.scope, len(found)
-        nodes = list(_calls_by_name(ev, scope))
-        nodes += [n for n in scope.module.calls_named("cls") if scope.at <= n.at < scope.end]
-        for node in nodes:
-            frame = ev.open_frame(node.scope)
-            if not any(isinstance(v, ClassValue) for v, _ in _callees(ev, node, frame)):
-                continue
-            for value, way in ev.values(node, frame):
-                if isinstance(value, Instance) and value.of.node is current:
-                    picks = {**way.picks, ("this", owner.node): node}
-                    here = Way(picks, (node.scope.module.place(node.at),))
-                    found.append((_as_finished(value, node, frame), here))
-        if current is not owner.node and len(found) == before:
-            # A subclass that only a framework or a registry instantiates.
-            for value, _ in ev.values(current, ev.open_frame(scope)):
-                assert isinstance(value, ClassValue)
-                found.append(
-                    (Instance(value, None, None, None), Way({("this", owner.node): current}))
+    def compute() -> Results:
+        found: Results = []
+        kinds = [owner, *classes.subclasses(ev, owner), *classes.implementations(ev, owner)]
+        for kind in kinds:
+            nodes = [*_call_sites(ev, kind.node.scope)[0], *_made_by_itself(kind.node.scope)]
+            made = [
+                result
+                for node in nodes
+                for result in ev.attempt(
+                    partial(_made_at, ev, owner, kind, node), only(NOT_FOLLOWED)
                 )
-        for module, name in _users(ev, scope) if scope.module.language != "go" else ():
-            for subclass in module.classes_extending(name):
-                if subclass not in classes and _extends(ev, subclass, current):
-                    classes.append(subclass)
-    return found
+            ]
+            if not made and kind is not owner:
+                # A subclass that only a framework instantiates.
+                made = [
+                    (Instance(kind, None, None, None), Choices({("this", owner.node): kind.node}))
+                ]
+            found += made
+        return found
+
+    return ev.once(("instances", owner.node), compute)
 
 
-def _extends(ev: Evaluator, subclass: ir.Class, base: ir.Class) -> bool:
-    return any(
-        isinstance(ancestor, ClassValue) and ancestor.node is base
-        for value, _ in ev.values(subclass, ev.open_frame(subclass.scope))
-        if isinstance(value, ClassValue)
-        for ancestor in members.ancestry(ev, value)
-    )
+def _made_by_itself(scope: ir.Scope) -> Iterator[ir.Call]:
+    """A class method's calls of its own receiver."""
+    for method in scope.filled().children:
+        for call in method.whole().calls if method.style == "class_method" else ():
+            bound = (
+                method.bindings.get(call.callee.id) if isinstance(call.callee, ir.Name) else None
+            )
+            if bound and isinstance(bound[0].value, ir.Receiver):
+                yield call
+
+
+def _made_at(ev: Evaluator, owner: ClassValue, kind: ClassValue, node: ir.Call) -> Results:
+    frame = ev.open_frame(node.scope)
+    if not any(isinstance(value, ClassValue) for value, _ in _callees(ev, node.callee, frame)):
+        return []
+    trace = (node.scope.module.place(node.at),)
+    return [
+        (
+            _as_finished(value, node, frame),
+            Choices({**via.picks, ("this", owner.node): node}, trace),
+        )
+        for value, via in ev.values(node, frame)
+        if isinstance(value, Instance) and value.of.node is kind.node
+    ]
 
 
 def _as_finished(instance: Instance, node: ir.Call, frame: Frame) -> Value:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from mcpscan.evaluate import members, methods, paths
-from mcpscan.evaluate.limits import MAX_RESULTS
+from mcpscan.evaluate import classes, paths
+from mcpscan.evaluate.choices import DIRECT, Choices, Pairing, joined
+from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import (
     MISSING,
     NO_FRAME,
+    NOT_FOLLOWED,
     UNKNOWN_TEXT,
     Change,
     ClassValue,
@@ -28,19 +30,14 @@ from mcpscan.evaluate.values import (
     is_absent,
     is_hole,
     is_opaque,
-    joined,
     later,
     only,
     ready,
     text_of,
 )
-from mcpscan.evaluate.ways import DIRECT, Way
 from mcpscan.languages import ir
 from mcpscan.model.records import Place
-from mcpscan.model.text import has_hole
-
-if TYPE_CHECKING:
-    from mcpscan.evaluate.evaluator import Evaluator
+from mcpscan.model.text import has_hole, hole_reasons
 
 
 class Entry(NamedTuple):
@@ -76,20 +73,20 @@ def part_of(value: Value) -> Value:
 
 
 def read_spread(
-    ev: Evaluator, outer: object, inner: Results, read: Callable[[Value], list[tuple[T, Way]]]
-) -> list[tuple[T, Way]]:
+    ev: Evaluator, outer: object, inner: Results, read: Callable[[Value], list[tuple[T, Choices]]]
+) -> list[tuple[T, Choices]]:
     """Reads each value that is spread or merged into `outer`."""
     return [
         result
-        for value, way in inner
-        for result in joined(ev.unless_inside((outer, value), partial(read, value)), way)
+        for value, via in inner
+        for result in joined(ev.unless_inside((outer, value), partial(read, value)), via)
     ]
 
 
-def elements(ev: Evaluator, value: Value) -> list[tuple[Lazy, Way]]:
+def elements(ev: Evaluator, value: Value) -> list[tuple[Lazy, Choices]]:
     """Everything that may be in a collection. A map gives its keys."""
     if isinstance(value, Map):
-        return [(ready(entry.key), way) for entry, way in entries(ev, value)]
+        return [(ready(entry.key), via) for entry, via in entries(ev, value)]
     if isinstance(value, ClassValue):
         # Only an enum's class can be looped over.
         bindings = value.node.scope.filled().bindings
@@ -97,7 +94,7 @@ def elements(ev: Evaluator, value: Value) -> list[tuple[Lazy, Way]]:
         return [(looked_up(ev, value, name), DIRECT) for name in names]
     if not isinstance(value, Seq):
         return [] if is_absent(value) else [(ready(part_of(value)), DIRECT)]
-    found: list[tuple[Lazy, Way]] = []
+    found: list[tuple[Lazy, Choices]] = []
     ev.step(len(value.items))
     for item in value.items:
         if isinstance(item[0], ir.Spread):
@@ -108,25 +105,29 @@ def elements(ev: Evaluator, value: Value) -> list[tuple[Lazy, Way]]:
 
 
 def element_values(ev: Evaluator, value: Value) -> Results:
-    return [r for lazy, way in elements(ev, value) for r in joined(ev.values(*lazy), way)]
+    return [r for lazy, via in elements(ev, value) for r in joined(ev.values(*lazy), via)]
 
 
-def layouts(ev: Evaluator, value: Value) -> list[tuple[list[Lazy], Way]]:
+def layouts(ev: Evaluator, value: Value) -> list[tuple[list[Lazy], Choices]]:
     """Each order of items that a list can have, with its spreads opened."""
     if not isinstance(value, Seq):
         return [([lazy for lazy, _ in elements(ev, value)], DIRECT)]
-    found: list[tuple[list[Lazy], Way]] = [([], DIRECT)]
+    found: list[tuple[list[Lazy], Choices]] = [([], DIRECT)]
     for item in value.items:
         if not isinstance(item[0], ir.Spread):
             for items, _ in found:
                 items.append(item)
             continue
         tails = read_spread(ev, value, ev.values(*item), partial(layouts, ev))
+        pairing = Pairing(tails)
         found = [
             ([*items, *tail], both)
-            for items, way in found
-            for tail, both in joined(tails, way) or [([], way)]
-        ][:MAX_RESULTS]
+            for items, via in found
+            for tail, both in pairing.joined(via) or [([], via)]
+        ]
+        if len(found) > ev.max_results:
+            ev.cut_results()
+            found = [*found[: ev.max_results - 1], ([ready(NOT_FOLLOWED)], DIRECT)]
         ev.step(sum(len(items) for items, _ in found))
     return found
 
@@ -137,14 +138,14 @@ def item_at(ev: Evaluator, seq: Seq, index: int) -> Results:
         found = [(list(leading), DIRECT)]
     elif index >= 0 and isinstance(seq.items[0][0], ir.Spread) and len(seq.items) == 1:
         inner = ev.values(*seq.items[0])
-        return read_spread(ev, seq, inner, lambda value: members.get(ev, value, index))
+        return read_spread(ev, seq, inner, lambda value: ev.get(value, index))
     else:
         found = layouts(ev, seq)
     return [
         result
-        for items, way in found
+        for items, via in found
         for result in joined(
-            ev.values(*items[index]) if -len(items) <= index < len(items) else only(MISSING), way
+            ev.values(*items[index]) if -len(items) <= index < len(items) else only(MISSING), via
         )
     ]
 
@@ -153,12 +154,12 @@ def sliced(ev: Evaluator, owner: Value, start: Value) -> Results:
     if not isinstance(owner, Seq):
         return only(part_of(owner))
     skipped = start if isinstance(start, int) else 0
-    return [(Seq(items[skipped:]), way) for items, way in layouts(ev, owner)]
+    return [(Seq(items[skipped:]), via) for items, via in layouts(ev, owner)]
 
 
-def entries(ev: Evaluator, value: Value) -> list[tuple[Entry, Way]]:
+def entries(ev: Evaluator, value: Value) -> list[tuple[Entry, Choices]]:
     if isinstance(value, Instance):
-        names = members.field_names(ev, value.of)
+        names = classes.field_names(ev, value.of)
         found = [(Entry(name, looked_up(ev, value, name), None), DIRECT) for name in names]
     elif isinstance(value, Map):
         found = [entry for pair in value.pairs for entry in _written(ev, value, pair)]
@@ -170,32 +171,32 @@ def entries(ev: Evaluator, value: Value) -> list[tuple[Entry, Way]]:
     for change in changes:
         found += _added(ev, change)
     ev.step(len(found))
-    keys = [entry.key for entry, way in found if _is_fixed(entry, way)]
+    keys = [entry.key for entry, via in found if _is_fixed(entry, via)]
     if not changes and len(set(keys)) == len(keys):
         return found
     # A key that is written twice, or changed, has the value that a look-up gives.
-    latest = {entry.key: entry for entry, way in found if _is_fixed(entry, way)}
+    latest = {entry.key: entry for entry, via in found if _is_fixed(entry, via)}
     fixed = [(e._replace(value=looked_up(ev, value, e.key)), DIRECT) for e in latest.values()]
-    return fixed + [(entry, way) for entry, way in found if not _is_fixed(entry, way)]
+    return fixed + [(entry, via) for entry, via in found if not _is_fixed(entry, via)]
 
 
-def _is_fixed(entry: Entry, way: Way) -> bool:
-    return not way.picks and isinstance(entry.key, str) and not has_hole(entry.key)
+def _is_fixed(entry: Entry, via: Choices) -> bool:
+    return not via.picks and isinstance(entry.key, str) and not has_hole(entry.key)
 
 
 def looked_up(ev: Evaluator, value: Value, key: Value) -> Lazy:
-    return later(lambda: members.get(ev, value, key))
+    return later(lambda: ev.get(value, key))
 
 
-def _written(ev: Evaluator, source: Map, pair: ir.Pair) -> list[tuple[Entry, Way]]:
+def _written(ev: Evaluator, source: Map, pair: ir.Pair) -> list[tuple[Entry, Choices]]:
     if pair.key is None:
         return read_spread(ev, source, ev.values(pair.value, source.frame), partial(entries, ev))
     place = source.place(pair.at)
     keys = ev.values(pair.key, source.frame)
-    return [(Entry(key, (pair.value, source.frame), place), way) for key, way in keys]
+    return [(Entry(key, (pair.value, source.frame), place), via) for key, via in keys]
 
 
-def _added(ev: Evaluator, change: Change) -> list[tuple[Entry, Way]]:
+def _added(ev: Evaluator, change: Change) -> list[tuple[Entry, Choices]]:
     value = changed_value(change)
     if not change.path:
         merges = ev.values(*value) if change.store.kind == "merge" else []
@@ -203,7 +204,7 @@ def _added(ev: Evaluator, change: Change) -> list[tuple[Entry, Way]]:
     if len(change.path) > 1 or change.store.kind != "set":
         return []
     place = change.frame.scope.module.place(getattr(change.store.value, "at", change.store.at))
-    return [(Entry(key, value, place), way) for key, way in ev.values(change.path[0], change.frame)]
+    return [(Entry(key, value, place), via) for key, via in ev.values(change.path[0], change.frame)]
 
 
 def changed_value(change: Change) -> Lazy:
@@ -215,7 +216,7 @@ def changed_value(change: Change) -> Lazy:
 def with_changes(value: Value, changes: Sequence[Change]) -> Value:
     additions = [c for c in changes if not c.path and c.store.kind != "merge"]
     if isinstance(value, Seq):
-        # Go fills a list that it has made with `list[i] = item`.
+        # A list of a fixed length is filled with `list[i] = item`.
         additions += [c for c in changes if len(c.path) == 1 and isinstance(c.path[0], ir.Name)]
     elif additions and (is_absent(value) or is_opaque(value)) and not _is_library_object(value):
         value = Seq([spread(value)])
@@ -234,7 +235,7 @@ def _with_pathname(url: str, changes: Sequence[Change]) -> str:
     for change in changes:
         if change.path and getattr(change.path[0], "value", "") == "pathname":
             path = getattr(ir.lowered(change.store.value), "value", None)
-            origin = text_of(paths.attribute(url, "origin"))
+            origin = text_of(paths.part(url, "origin"))
             url = paths.append(origin, path if isinstance(path, str) else UNKNOWN_TEXT)
     return url
 
@@ -257,13 +258,23 @@ def _appended(seq: Seq, additions: Sequence[Change]) -> Seq:
     return longer
 
 
+def entry_list(ev: Evaluator, owner: Map, view: str) -> Seq:
+    items = []
+    for entry, via in entries(ev, owner):
+        value = later(lambda e=entry, w=via: joined(ev.values(*e.value), w))  # type: ignore[misc]
+        pair = ready(Seq([ready(entry.key), entry.value]), via)
+        items.append(
+            pair if view == "items" else value if view == "values" else ready(entry.key, via)
+        )
+    return Seq(items)
+
+
 def each(ev: Evaluator, node: ir.Each, frame: Frame) -> Results:
     found: Results = []
-    for collection, way in ev.values(node.collection, frame):
-        # In JavaScript only a `Map` can be looped over, and it gives pairs.
-        if isinstance(collection, Map) and frame.scope.module.language == "javascript":
-            collection = methods.entry_list(ev, collection, "items")
-        found += joined(element_values(ev, collection), way)
+    for collection, via in ev.values(node.collection, frame):
+        if isinstance(collection, Map) and ev.language.loops_over_pairs:
+            collection = entry_list(ev, collection, "items")
+        found += joined(element_values(ev, collection), via)
     return forked(found, (node, frame))
 
 
@@ -272,19 +283,29 @@ def forked(results: Results, fork: object) -> Results:
     if len(results) < 2:
         return results
     return [
-        (value, Way({**way.picks, fork: index}, way.trace, way.soft))
-        for index, (value, way) in enumerate(results)
+        (value, Choices({**via.picks, fork: index}, via.trace, via.soft))
+        for index, (value, via) in enumerate(results)
     ]
+
+
+def assuming(unknown: Value, known: Value) -> Choices:
+    """The choice that an unknown parameter is this text, which other uses of it must agree with."""
+    reasons = hole_reasons(unknown) if isinstance(unknown, str) and is_hole(unknown) else []
+    is_parameter = (
+        len(reasons) == 1 and reasons[0].startswith("parameter ") and " of " in reasons[0]
+    )
+    is_text = isinstance(known, str) and not has_hole(known)
+    return Choices({unknown: known}) if is_parameter and is_text else DIRECT
 
 
 def result(ev: Evaluator, node: ir.Result, frame: Frame) -> Results:
     found: Results = []
-    for value, way in ev.values(node.value, frame):
+    for value, via in ev.values(node.value, frame):
         if isinstance(value, Seq) and value.kind == "results":
-            found += joined(item_at(ev, value, node.index), way)
+            found += joined(item_at(ev, value, node.index), via)
         elif node.index == 0:
-            found.append((value, way))
+            found.append((value, via))
         else:
-            found.append((Member(value, node.index) if is_opaque(value) else UNKNOWN_TEXT, way))
+            found.append((Member(value, node.index) if is_opaque(value) else UNKNOWN_TEXT, via))
     # Error returns give nil in place of the value.
-    return [(v, way) for v, way in found if not is_absent(v) and v != ""] or found
+    return [(v, via) for v, via in found if not is_absent(v) and v != ""] or found

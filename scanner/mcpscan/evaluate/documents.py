@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import posixpath
-from typing import TYPE_CHECKING
 
 from mcpscan.documents import parse_documents
+from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import (
     NO_FRAME,
     UNKNOWN_TEXT,
@@ -23,9 +23,6 @@ from mcpscan.model.diagnostics import Unreadable
 from mcpscan.model.text import ROOT, fill_holes, has_hole, hole
 from mcpscan.tree.base import MEGABYTE, Tree
 from mcpscan.tree.layout import folders_above, join_inside
-
-if TYPE_CHECKING:
-    from mcpscan.evaluate.evaluator import Evaluator
 
 CONFIG_SUFFIXES = (".json", ".jsonc", ".yaml", ".yml", ".toml")
 _MAX_BYTES = 16 * MEGABYTE
@@ -53,7 +50,7 @@ def not_committed(written: str) -> str:
 def parsed(ev: Evaluator, source: Value) -> Value:
     """What `json.load` and its kin give."""
     if isinstance(source, FileText):
-        path = find_file(ev.files.tree, source.path, source.reader)
+        path = find_file(ev.tree, source.path, source.reader)
         return committed(ev, path) if path else not_committed(source.path)
     if not isinstance(source, str) or has_hole(source):
         return text_of(source) if is_hole(text_of(source)) else UNKNOWN_TEXT
@@ -69,10 +66,10 @@ def committed(ev: Evaluator, path: str) -> Value:
         if not path.endswith(CONFIG_SUFFIXES):
             return hole("the content of a file")
         try:
-            data = ev.files.tree.read(path, _MAX_BYTES)
+            data = ev.tree.read(path, _MAX_BYTES)
             return _lifted(next(iter(parse_documents(path, data)), None), path)
         except Unreadable as error:
-            ev.files.unread.append(error.at(path))
+            ev.modules.unread.append(error.at(path))
             return hole("a file that could not be read")
 
     return ev.once(("document", path), lambda: only(compute()))[0][0]

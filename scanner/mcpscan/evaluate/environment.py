@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
-from mcpscan.evaluate import calls, members, operators, parameters, variables
+from mcpscan.evaluate import operators
+from mcpscan.evaluate.arguments import given
+from mcpscan.evaluate.choices import SOFT, joined, through
+from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import (
     External,
     Frame,
@@ -14,34 +16,17 @@ from mcpscan.evaluate.values import (
     Results,
     Symbol,
     Value,
+    arguments_of,
     call_chain,
     is_absent,
-    joined,
+    named,
     only,
     origin_of,
 )
-from mcpscan.evaluate.ways import SOFT, through
 from mcpscan.languages import ir
 from mcpscan.model.text import has_hole, hole
 from mcpscan.rulebook.helpers import OptionParser, Schema, helpers
 
-if TYPE_CHECKING:
-    from mcpscan.evaluate.evaluator import Evaluator
-
-_ARGUMENT = hole("a command-line argument")
-_CONSTANTS = {
-    "sys.executable": "python",
-    "process.execPath": "node",
-    "os.sep": "/",
-    "os.path.sep": "/",
-    "path.sep": "/",
-    "os.pardir": "..",
-    "sys.argv": _ARGUMENT,
-    "process.argv": _ARGUMENT,
-    "os.Args": _ARGUMENT,
-}
-_ENVIRONMENTS = frozenset({"os.environ", "process.env", "Bun.env"})
-_GLOBAL_OBJECTS = frozenset({"globalThis", "window"})
 _FLAG = re.compile(r"-{0,2}([\w-]+)")
 
 
@@ -52,21 +37,23 @@ def variable(name: Value) -> str:
 
 def lookup(ev: Evaluator, names: Results, default: Lazy) -> Results:
     found: Results = []
-    for name, way in names:
-        results = joined(operators.fallback(ev, only(variable(name)), default), way)
-        found += variables.named(name, results) if isinstance(name, str) else results
+    for name, via in names:
+        results = joined(operators.fallback(ev, only(variable(name)), default), via)
+        found += named(name, results) if isinstance(name, str) else results
     return found
 
 
-def member(owner: Symbol, key: str, subscript: bool) -> Value:
-    if owner.dotted in _ENVIRONMENTS and (subscript or owner.dotted != "os.environ"):
+def member(ev: Evaluator, owner: Symbol, key: str, subscript: bool) -> Value:
+    builtins = ev.language.builtins
+    if owner.dotted in builtins.environments and (subscript or builtins.environments[owner.dotted]):
         return variable(key)
-    inner = Symbol("", (key,)) if owner.dotted in _GLOBAL_OBJECTS else owner.then(key)
-    return _CONSTANTS.get(inner.dotted, inner)
+    inner = Symbol("", (key,)) if owner.dotted in builtins.global_objects else owner.then(key)
+    return builtins.constants.get(inner.dotted, inner)
 
 
-def any_member(owner: Value) -> str | None:
-    return variable(None) if isinstance(owner, Symbol) and owner.dotted in _ENVIRONMENTS else None
+def any_member(ev: Evaluator, owner: Value) -> str | None:
+    is_environment = isinstance(owner, Symbol) and owner.dotted in ev.language.builtins.environments
+    return variable(None) if is_environment else None
 
 
 def parser_of(parsed: External) -> OptionParser | None:
@@ -104,9 +91,9 @@ def _schema_default(ev: Evaluator, schema: Schema, parsed: External, name: str) 
     if name == schema.result_at:
         return only(parsed)
     tables = _first_argument(ev, parsed, schema.fields_by)
-    tables += [r for t, _ in tables for key in schema.sections for r in members.get(ev, t, key)]
+    tables += [r for t, _ in tables for key in schema.sections for r in ev.get(t, key)]
     for table, _ in tables:
-        for field, _ in members.get(ev, table, name) if isinstance(table, Map) else ():
+        for field, _ in ev.get(table, name) if isinstance(table, Map) else ():
             if isinstance(field, External):
                 defaults = _first_argument(ev, field, schema.default_by)
                 return joined(defaults, SOFT) or only(variable(name))
@@ -118,9 +105,7 @@ def _first_argument(ev: Evaluator, value: External, method: str) -> Results:
     made = next((made for made in call_chain(value) if made.name == method), None)
     if made is None:
         return []
-    return joined(
-        parameters.given(ev, made.args, 0, ""), through(made.call.scope.module.place(made.call.at))
-    )
+    return joined(given(ev, made.args, 0, ""), through(made.call.scope.module.place(made.call.at)))
 
 
 def decorated_default(ev: Evaluator, frame: Frame, name: str) -> Results:
@@ -140,9 +125,9 @@ def decorated_default(ev: Evaluator, frame: Frame, name: str) -> Results:
 def _declared(
     ev: Evaluator, parser: OptionParser, node: ir.Call, frame: Frame, name: str
 ) -> Results:
-    args = calls.arguments_of(node, frame)
-    spellings: list[Value] = [arg.value for arg in node.args[:3] if isinstance(arg, ir.Const)]
-    spellings += [value for value, _ in members.get(ev, args.keywords, "dest")]
+    args = arguments_of(node, frame)
+    spellings: list[Value] = [arg.value for arg in node.args if isinstance(arg, ir.Const)]
+    spellings += [value for value, _ in ev.get(args.keywords, "dest")]
     if parser.default_at is not None:
         spellings = spellings[:1]
     flags = {
@@ -150,16 +135,16 @@ def _declared(
     }
     if _folded(name) not in flags:
         return []
-    defaults = parameters.given(ev, args, parser.default_at, "default")
+    defaults = given(ev, args, parser.default_at, "default")
     if parser.default_at is not None:
         defaults = [
             result
-            for value, way in defaults
+            for value, via in defaults
             for result in joined(
-                members.get(ev, value, "default") if isinstance(value, Map) else only(value), way
+                ev.get(value, "default") if isinstance(value, Map) else only(value), via
             )
         ]
-    known = [(value, way) for value, way in defaults if not is_absent(value) and value != ""]
+    known = [(value, via) for value, via in defaults if not is_absent(value) and value != ""]
     here = through(frame.scope.module.place(node.at))
     return joined(joined(known or only(hole(f"command-line option {name}")), here), SOFT)
 

@@ -6,7 +6,10 @@ MAX_TEST_STEPS = 600
 MAX_DEPTH = 400
 MAX_RESULTS = 512
 MAX_TEXT = 256 * 1024
-MAX_CALL_DEPTH = 24
+MAX_CALL_DEPTH = 64
+# A function with many callers has many answers, so each call that is found raises the bounds.
+STEPS_PER_CALLER = 300
+RESULTS_PER_CALLER = 2
 
 
 class OverLimit(Exception):

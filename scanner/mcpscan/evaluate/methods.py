@@ -1,4 +1,4 @@
-"""Built-in methods of text, paths, lists, maps and files."""
+"""The operations that the built-in methods of text, paths, lists, maps and files stand for."""
 
 from __future__ import annotations
 
@@ -6,14 +6,17 @@ import shlex
 import textwrap
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
-from mcpscan.evaluate import calls, collections, documents, members, operators, parameters, paths
+from mcpscan.evaluate import branches, collections, documents, operators, paths, running
+from mcpscan.evaluate.arguments import given
+from mcpscan.evaluate.choices import Choices, joined
+from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import (
     MISSING,
     UNKNOWN_TEXT,
     Arguments,
     ClassValue,
+    Closure,
     External,
     FileText,
     Frame,
@@ -28,7 +31,6 @@ from mcpscan.evaluate.values import (
     arguments,
     is_hole,
     is_opaque,
-    joined,
     later,
     only,
     ready,
@@ -37,24 +39,14 @@ from mcpscan.evaluate.values import (
 from mcpscan.languages import ir
 from mcpscan.model.text import has_hole
 
-if TYPE_CHECKING:
-    from mcpscan.evaluate.evaluator import Evaluator
-
-# Methods that call a function with each element.
-VISITING = frozenset({"map", "flatMap", "forEach", "filter", "find", "some", "every"})
-_ENTERING = frozenset({"enter_async_context", "enter_context"})
-_UNCHANGED = frozenset(
-    {"copy", "toString", "String", "resolve", "absolute", "expanduser", "as_posix", "decode"}
-    | {"encode", "get_secret_value", "filter", "sort", "read", "StdinPipe", "StdoutPipe", "catch"}
-    | {"__aenter__", "__enter__", "geturl", "_replace", "as_uri"}
-)
+# These call a function with each element.
+VISITING = frozenset({"map", "flat_map", "for_each", "filter", "find"})
+_APPLYING = frozenset({"map", "flat_map", "then"})
+# These give an object of any kind back.
+_SAME_OBJECT = frozenset({"same_object", "fields"})
 # A file's text is still that file after these. A `${NAME}` in it is read as in any config.
-_FILLING_IN = frozenset(
-    {"replace", "replaceAll", "substitute", "safe_substitute", "strip", "trim", "text"}
-)
-_DUMPING = frozenset({"model_dump", "dict", "model_copy", "_asdict"})
-_LOADING = frozenset({"model_validate", "model_validate_json", "parse_obj"})
-_VIEWS = {"items": "items", "entries": "items", "values": "values", "keys": "keys"}
+_FILLING_IN = frozenset({"replace", "fill_in", "strip", "text"})
+_VIEWS = frozenset({"items", "values", "keys"})
 
 
 def _words(text: str) -> list[str]:
@@ -83,67 +75,70 @@ def _listed(words: list[str]) -> Seq:
 
 
 _TEXT_METHODS: dict[str, Callable[..., Value]] = {
-    **dict.fromkeys(("strip", "trim"), lambda text, chars=None: text.strip(chars)),
-    **dict.fromkeys(("rstrip", "trimEnd"), lambda text, chars=None: text.rstrip(chars)),
-    **dict.fromkeys(("lower", "toLowerCase"), lambda text: text.lower()),
-    **dict.fromkeys(("startswith", "startsWith"), _starts),
-    **dict.fromkeys(("endswith", "endsWith"), _ends),
-    **dict.fromkeys(("replace", "replaceAll"), _replaced),
-    "lstrip": lambda text, chars=None: text.lstrip(chars),
-    "removesuffix": lambda text, suffix: text.removesuffix(suffix),
-    "removeprefix": lambda text, prefix: text.removeprefix(prefix),
+    "strip": lambda text, chars=None: text.strip(chars),
+    "strip_end": lambda text, chars=None: text.rstrip(chars),
+    "strip_start": lambda text, chars=None: text.lstrip(chars),
+    "lower": lambda text: text.lower(),
+    "starts_with": _starts,
+    "ends_with": _ends,
+    "replace": _replaced,
+    "remove_suffix": lambda text, suffix: text.removesuffix(suffix),
+    "remove_prefix": lambda text, prefix: text.removeprefix(prefix),
     "split": lambda text, by="", *_: _listed(text.split(by if by and not has_hole(by) else None)),
     "concat": lambda *parts: operators.bounded(parts),
-    "joinpath": paths.join,
+    "join_path": paths.join,
     "with_name": lambda path, name: paths.join(paths.parent(path), name),
-    "<words>": lambda text, *_: _listed(_words(text)),
-    "<dedent>": textwrap.dedent,
+    "words": lambda text, *_: _listed(_words(text)),
+    "dedent": textwrap.dedent,
+    "text": lambda text: text,
 }
 
 
 def call_method(
     ev: Evaluator, owner: Value, name: str, args: Arguments, node: ir.Call, frame: Frame
 ) -> Results | None:
-    """None where the method is not a built-in one."""
-    if name in _ENTERING:
-        managers = parameters.given(ev, args, 0, "cm")
-        return [r for value, way in managers for r in joined(calls.entered(ev, value), way)]
+    """`name` is the operation. None where the owner has no such built-in method."""
+    if name == "enter_argument":
+        managers = given(ev, args, 0, "cm")
+        return [r for value, via in managers for r in joined(running.entered(ev, value), via)]
     if isinstance(owner, Instance):
-        return only(owner) if name in _DUMPING else None
-    if isinstance(owner, ClassValue) and name in _LOADING:
-        sources = parameters.given(ev, args, 0, "obj")
-        fields = [(documents.parsed(ev, v) if "json" in name else v, way) for v, way in sources]
-        given = [(Arguments(Seq([]), collections.merged(value)), way) for value, way in fields]
-        return [(Instance(owner, filled, node, frame), way) for filled, way in given]
+        return only(owner) if name == "fields" else None
+    if isinstance(owner, ClassValue) and name in ("from_fields", "from_text"):
+        sources = given(ev, args, 0, "obj")
+        fields = [
+            (documents.parsed(ev, v) if name == "from_text" else v, via) for v, via in sources
+        ]
+        filled = [(Arguments(Seq([]), collections.merged(value)), via) for value, via in fields]
+        return [(Instance(owner, values, node, frame), via) for values, via in filled]
+    if isinstance(owner, Closure) and name == "bind":
+        return only(owner)
     if isinstance(owner, External | Member):
-        if name in ("__aenter__", "__enter__", "catch") or name in _DUMPING:
+        if name in _SAME_OBJECT:
             return only(owner)
         if name == "get" and len(args.positional.items) == 2:
             return operators.fallback(ev, only(Member(owner, name)), args.positional.items[1])
-        if name not in ("map", "flatMap", "then"):
+        if name not in _APPLYING:
             return None
     elif not isinstance(owner, str | Seq | Map | FileText):
         return None
-    if isinstance(owner, Map) and any(getattr(p.key, "value", None) == name for p in owner.pairs):
-        return None
-    if name in _UNCHANGED or (name in _DUMPING and isinstance(owner, Map)):
+    if name in ("same", "same_object", "filter") or (name == "fields" and isinstance(owner, Map)):
         return only(owner)
-    if name in ("map", "flatMap", "then"):
-        functions = parameters.given(ev, args, 0, "")
+    if name in _APPLYING:
+        functions = given(ev, args, 0, "")
         return [
-            r for f, way in functions for r in joined(_mapped(ev, owner, name, f, node, frame), way)
+            r for f, via in functions for r in joined(_mapped(ev, owner, name, f, node, frame), via)
         ]
     if isinstance(owner, str):
         return _text_method(ev, owner, name, args, frame)
     if isinstance(owner, Seq) and name == "reduce" and len(args.positional.items) == 2:
         return _reduced(ev, owner, args, node, frame)
     if isinstance(owner, Seq):
-        return _list_method(ev, owner, name, args, (node, frame))
+        return _list_method(ev, owner, name, args, node, frame)
     if isinstance(owner, Map):
         return _map_method(ev, owner, name, args)
     if name in _FILLING_IN:
         return only(owner)
-    return only(documents.parsed(ev, owner)) if name in ("Decode", "json") else None
+    return only(documents.parsed(ev, owner)) if name == "parse" else None
 
 
 def invoke(
@@ -151,14 +146,14 @@ def invoke(
 ) -> Results:
     # A library's function would be recorded with the keywords of `node`, which are not its own.
     bare = ir.Call(node.callee, (), (), node.at, node.scope, node.guard)
-    return calls.apply(
-        ev, function, arguments(*args), bare if isinstance(function, Symbol) else node, frame
+    return ev.apply(
+        function, arguments(*args), bare if isinstance(function, Symbol) else node, frame
     )
 
 
 def visited(ev: Evaluator, owner: Value) -> Results:
     if isinstance(owner, Map):
-        owner = entry_list(ev, owner, "values")
+        owner = collections.entry_list(ev, owner, "values")
     return collections.element_values(ev, owner)
 
 
@@ -171,10 +166,10 @@ def _mapped(
     def applied(item: Lazy) -> Lazy:
         picked = later(lambda: collections.forked(ev.values(*item), (item, node)))
         expr, where = later(lambda: invoke(ev, function, [picked], node, frame))
-        return (ir.Spread(expr) if name == "flatMap" else expr), where
+        return (ir.Spread(expr) if name == "flat_map" else expr), where
 
     forms = collections.layouts(ev, owner)
-    return [(Seq([applied(item) for item in items]), way) for items, way in forms]
+    return [(Seq([applied(item) for item in items]), via) for items, via in forms]
 
 
 def _reduced(ev: Evaluator, owner: Seq, args: Arguments, node: ir.Call, frame: Frame) -> Results:
@@ -188,21 +183,21 @@ def _reduced(ev: Evaluator, owner: Seq, args: Arguments, node: ir.Call, frame: F
 
     return [
         result
-        for function, way in ev.values(*reducer)
-        for items, both in joined(collections.layouts(ev, owner), way)
+        for function, via in ev.values(*reducer)
+        for items, both in joined(collections.layouts(ev, owner), via)
         for result in joined(folded(function, items), both)
     ]
 
 
 def join_text(ev: Evaluator, items: Value, separator: str) -> Results:
     rows = operators.rows_of(ev, items)
-    return [(operators.bounded([text_of(v) for v in row], separator), way) for row, way in rows]
+    return [(operators.bounded([text_of(v) for v in row], separator), via) for row, via in rows]
 
 
 def _text_method(
     ev: Evaluator, owner: str, name: str, args: Arguments, frame: Frame
 ) -> Results | None:
-    if name in ("read_text", "read_bytes", "open"):
+    if name == "read_file":
         return only(FileText(owner, frame.scope.module.path))
     if is_hole(owner):
         if name == "get" and len(args.positional.items) == 2:
@@ -212,67 +207,87 @@ def _text_method(
     if name == "format":
         return operators.brace_format(ev, text, args.positional, args.keywords)
     if name == "join":
-        lists = parameters.given(ev, args, 0, "")
-        return [r for items, way in lists for r in joined(join_text(ev, items, text), way)]
+        lists = given(ev, args, 0, "")
+        return [r for items, via in lists for r in joined(join_text(ev, items, text), via)]
     if name not in _TEXT_METHODS:
         return None
     found: Results = []
-    for row, way in operators.rows_of(ev, args.positional):
+    for row, via in operators.rows_of(ev, args.positional):
         try:
             known = not any(isinstance(value, Seq) for value in row)
             found.append(
-                (_TEXT_METHODS[name](text, *map(text_of, row)) if known else UNKNOWN_TEXT, way)
+                (_TEXT_METHODS[name](text, *map(text_of, row)) if known else UNKNOWN_TEXT, via)
             )
         except TypeError:  # The scanned code passes the wrong number of arguments.
-            found.append((UNKNOWN_TEXT, way))
+            found.append((UNKNOWN_TEXT, via))
     return found
 
 
 def _list_method(
-    ev: Evaluator, owner: Seq, name: str, args: Arguments, site: object
+    ev: Evaluator, owner: Seq, name: str, args: Arguments, node: ir.Call, frame: Frame
 ) -> Results | None:
     if name == "concat":
         return only(Seq([*owner.items, *collections.flattened(args.positional).items]))
-    if name == "flat":
+    if name == "flatten":
         return only(collections.flattened(owner))
     if name == "at":
-        indexes = parameters.given(ev, args, 0, "")
-        return [r for index, way in indexes for r in joined(members.get(ev, owner, index), way)]
-    if name in ("find", "pop", "shift"):
-        return collections.forked(collections.element_values(ev, owner), site) or only(MISSING)
+        indexes = given(ev, args, 0, "")
+        return [r for index, via in indexes for r in joined(ev.get(owner, index), via)]
+    if name == "text":
+        return join_text(ev, owner, "")
+    if name in ("find", "take"):
+        items = collections.forked(collections.element_values(ev, owner), (node, frame))
+        return (_found(ev, items, args, node, frame) if name == "find" else items) or only(MISSING)
     if name in ("slice", "join"):
         found: Results = []
-        for first, way in parameters.given(ev, args, 0, ""):
+        for first, via in given(ev, args, 0, ""):
             if name == "join":
                 found += joined(
-                    join_text(ev, owner, "," if first is MISSING else text_of(first)), way
+                    join_text(ev, owner, "," if first is MISSING else text_of(first)), via
                 )
             else:
-                found += joined(collections.sliced(ev, owner, first), way)
+                found += joined(collections.sliced(ev, owner, first), via)
         return found
     return None
 
 
-def _map_method(ev: Evaluator, owner: Map, name: str, args: Arguments) -> Results | None:
-    if name in _VIEWS:
-        return only(entry_list(ev, owner, _VIEWS[name]))
-    if name not in ("get", "pop", "setdefault"):
-        return None
-    default = later(lambda: parameters.given(ev, args, 1, "default"))
+def _found(ev: Evaluator, items: Results, args: Arguments, node: ir.Call, frame: Frame) -> Results:
+    """The items that the test may accept, each with the choices under which it does."""
+    test = node.args[0] if node.args else None
+    returns = test.scope.filled().returns if isinstance(test, ir.Function) else []
+    equality = ir.lowered(returns[0].value) if len(returns) == 1 else None
+    if (
+        not (isinstance(test, ir.Function) and isinstance(equality, ir.Operation))
+        or equality.operator != "=="
+    ):
+        return items
     found: Results = []
-    for key, way in parameters.given(ev, args, 0, "key"):
-        for value, both in joined(members.get(ev, owner, key), way):
-            unset = value is MISSING or is_opaque(value)
-            found += operators.fallback(ev, [(value, both)], default) if unset else [(value, both)]
+    for item, via in items:
+        inside = Frame(test.scope, frame, arguments(ready(item)), None, frame)
+        lefts, rights = (ev.outcomes(side, inside) for side in (equality.left, equality.right))
+        routes = [
+            whole
+            for left, own in joined(lefts, via)
+            for right, both in joined(rights, own)
+            if both.soft or operators.equal(left, right) is not False
+            if (assumed := both.join(collections.assuming(left, right)))
+            and (whole := assumed.join(collections.assuming(right, left)))
+        ]
+        found += [
+            (item, Choices(route.picks, via.trace, via.soft)) for route in branches.distinct(routes)
+        ]
     return found
 
 
-def entry_list(ev: Evaluator, owner: Map, view: str) -> Seq:
-    items = []
-    for entry, way in collections.entries(ev, owner):
-        value = later(lambda e=entry, w=way: joined(ev.values(*e.value), w))  # type: ignore[misc]
-        pair = ready(Seq([ready(entry.key), entry.value]), way)
-        items.append(
-            pair if view == "items" else value if view == "values" else ready(entry.key, way)
-        )
-    return Seq(items)
+def _map_method(ev: Evaluator, owner: Map, name: str, args: Arguments) -> Results | None:
+    if name in _VIEWS:
+        return only(collections.entry_list(ev, owner, name))
+    if name not in ("get", "take"):
+        return None
+    default = later(lambda: given(ev, args, 1, "default"))
+    found: Results = []
+    for key, via in given(ev, args, 0, "key"):
+        for value, both in joined(ev.get(owner, key), via):
+            unset = value is MISSING or is_opaque(value)
+            found += operators.fallback(ev, [(value, both)], default) if unset else [(value, both)]
+    return found

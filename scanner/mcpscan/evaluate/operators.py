@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from functools import partial
 
-from mcpscan.evaluate import branches, collections, members, paths
-from mcpscan.evaluate.limits import MAX_RESULTS, MAX_TEXT, OverLimit
+from mcpscan.evaluate import branches, collections, paths
+from mcpscan.evaluate.choices import DIRECT, SOFT, Choices, Pairing, joined
+from mcpscan.evaluate.core import Evaluator
+from mcpscan.evaluate.limits import MAX_TEXT, OverLimit
 from mcpscan.evaluate.values import (
     MISSING,
+    NOT_FOLLOWED,
     UNKNOWN_TEXT,
     Frame,
     Lazy,
@@ -19,52 +22,51 @@ from mcpscan.evaluate.values import (
     Value,
     is_absent,
     is_opaque,
-    joined,
+    only,
     origin_of,
     text_of,
 )
-from mcpscan.evaluate.ways import DIRECT, SOFT, Way
 from mcpscan.languages import ir
 from mcpscan.model.text import has_hole
-
-if TYPE_CHECKING:
-    from mcpscan.evaluate.evaluator import Evaluator
 
 _PERCENT = re.compile(r"%(?:\((\w+)\))?[-+# 0-9.]{0,8}([a-zA-Z%])")
 _BRACES = re.compile(r"\{\{|\}\}|\{(\w*)[^{}]{0,40}\}")
 # Optional items multiply a list's forms, and past this many they no longer tell servers apart.
 _MAX_OPTIONAL_FORMS = 16
 
-Row = tuple[list[Value], Way]
+Row = tuple[list[Value], Choices]
 
 
-def combinations(ev: Evaluator, items: Iterable[Lazy], start: Way = DIRECT) -> list[Row]:
+def combinations(ev: Evaluator, items: Iterable[Lazy], start: Choices = DIRECT) -> list[Row]:
     """Each way to give all the items a value together. An item of another branch is left out."""
     rows: list[Row] = [([], start)]
     for item in items:
-        results = ev.values(*item)
+        results = ev.attempt(partial(ev.values, *item), only(NOT_FOLLOWED))
+        pairing = Pairing(results)
         guard = item[0].guard if isinstance(item[0], ir.When) else None
         without: list[Row] = []
         if guard and guard.test and results and len(rows) < _MAX_OPTIONAL_FORMS:
-            ways = branches.ways_into(ev, [guard.opposite()], item[1])
-            without = [row for way in ways for row in joined(rows, way)]
+            routes = branches.routes_into(ev, [guard.opposite()], item[1])
+            without = [row for via in routes for row in joined(rows, via)]
         longer: list[Row] = []
-        for values, way in rows:
-            agreeing = joined(results, way)
+        for values, via in rows:
+            agreeing = pairing.joined(via)
             longer += [([*values, value], both) for value, both in agreeing]
             if not agreeing and not without:
-                longer.append((values if guard or not results else [*values, UNKNOWN_TEXT], way))
+                longer.append((values if guard or not results else [*values, UNKNOWN_TEXT], via))
+        ev.step(len(longer))
+        if len(longer) > ev.max_results:
+            # The earlier items may already say which server it is, so they are kept.
+            ev.cut_results()
+            longer = [([*values, NOT_FOLLOWED], via) for values, via in rows]
         rows = longer + without
-        ev.step(len(rows))
-        if len(rows) > MAX_RESULTS:
-            rows, ev.truncated = rows[:MAX_RESULTS], True
     return rows
 
 
 def rows_of(ev: Evaluator, value: Value) -> list[Row]:
     """Each form that a whole list can take."""
     return [
-        row for items, way in collections.layouts(ev, value) for row in combinations(ev, items, way)
+        row for items, via in collections.layouts(ev, value) for row in combinations(ev, items, via)
     ]
 
 
@@ -76,7 +78,7 @@ def bounded(parts: Sequence[str], separator: str = "") -> str:
 
 def concat(ev: Evaluator, node: ir.Concat, frame: Frame) -> Results:
     rows = combinations(ev, [(part, frame) for part in node.parts])
-    return [(bounded([text_of(value) for value in values]), way) for values, way in rows]
+    return [(bounded([text_of(value) for value in values]), via) for values, via in rows]
 
 
 def percent_format(template: str, values: Sequence[Value]) -> str:
@@ -103,12 +105,12 @@ def brace_format(ev: Evaluator, template: str, positional: Seq, keywords: Map) -
         else:
             items.append(collections.looked_up(ev, keywords, field))
     rows = combinations(ev, items)
-    return [(bounded([*map(text_of, values), template[done:]]), way) for values, way in rows]
+    return [(bounded([*map(text_of, values), template[done:]]), via) for values, via in rows]
 
 
 def negation(ev: Evaluator, node: ir.Not, frame: Frame) -> Results:
-    outcomes = [(branches.truth(v, way), way) for v, way in ev.values(node.value, frame)]
-    return [(UNKNOWN_TEXT if known is None else not known, way) for known, way in outcomes]
+    outcomes = [(branches.truth(v, via), via) for v, via in ev.values(node.value, frame)]
+    return [(UNKNOWN_TEXT if known is None else not known, via) for known, via in outcomes]
 
 
 def operation(ev: Evaluator, node: ir.Operation, frame: Frame) -> Results:
@@ -116,47 +118,49 @@ def operation(ev: Evaluator, node: ir.Operation, frame: Frame) -> Results:
     if node.operator == "or":
         return fallback(ev, lefts, (node.right, frame))
     found: Results = []
-    for left, way in lefts:
-        known = branches.truth(left, way)
+    rights: Pairing[Value] | None = None
+    for left, via in lefts:
+        known = branches.truth(left, via)
         if node.operator == "and" and known is False:
-            found.append((left, way))
+            found.append((left, via))
             continue
-        for right, both in joined(ev.values(node.right, frame), way):
+        rights = rights or Pairing(ev.values(node.right, frame))
+        for right, both in rights.joined(via):
             if node.operator == "and":
                 found.append((right, both if known else both.softened()))
             else:
                 found += joined(_binary(ev, node.operator, left, right), both)
-        ev.step(len(found))
+        ev.step()
     return found
 
 
 def fallback(ev: Evaluator, firsts: Results, default: Lazy) -> Results:
     """`first or default`. An unknown first value is an override, so the default stands."""
     found: Results = []
-    for first, way in firsts:
+    for first, via in firsts:
         if is_absent(first) or first in ("", False):
-            found += joined(ev.values(*default), way)
+            found += joined(ev.values(*default), via)
         elif is_opaque(first):
             defaults = joined(ev.values(*default), SOFT)
             if _is_looked_up(ev, first) and any(isinstance(v, str) and v for v, _ in defaults):
                 first = text_of(first)
-            options = [([(first, way)], [DIRECT]), (joined(defaults, way.picks_only()), [DIRECT])]
+            options = [([(first, via)], [DIRECT]), (joined(defaults, via.picks_only()), [DIRECT])]
             found += branches.any_of(ev, options)
         else:
-            found.append((first, way))
+            found.append((first, via))
     return found
 
 
 def _is_looked_up(ev: Evaluator, value: Value) -> bool:
     """Whether a library that knows nothing of MCP gave it, such as a store of settings."""
     origin = origin_of(value)
-    return origin is not None and not ev.imports.is_library(origin.module)
+    return origin is not None and not ev.index.is_library(origin.module)
 
 
 def _binary(ev: Evaluator, operator: str, left: Value, right: Value) -> Results:
     if operator == "%" and isinstance(left, str):
         rows = rows_of(ev, right) if isinstance(right, Seq) else [([right], DIRECT)]
-        return [(percent_format(left, values), way) for values, way in rows]
+        return [(percent_format(left, values), via) for values, via in rows]
     if operator == "in":
         return [(_contains(ev, right, left), DIRECT)]
     return [(_combined(operator, left, right), DIRECT)]
@@ -164,7 +168,7 @@ def _binary(ev: Evaluator, operator: str, left: Value, right: Value) -> Results:
 
 def _combined(operator: str, left: Value, right: Value) -> Value:
     if operator == "==":
-        return _equal(left, right)
+        return equal(left, right)
     if operator == "|":
         return collections.merged(left, right)
     if isinstance(left, int) and isinstance(right, int):
@@ -181,13 +185,13 @@ def _is_plain(value: Value) -> bool:
     return isinstance(value, int) or (isinstance(value, str) and not has_hole(value))
 
 
-def _equal(left: Value, right: Value) -> Value:
+def equal(left: Value, right: Value) -> Value:
     if _is_plain(left) and _is_plain(right):
         return left == right
     for one, other in ((left, right), (right, left)):
         if is_absent(one) and is_absent(other):
             return True
-        # Go's unset string is "".
+        # In some languages unset text is "".
         if is_absent(one) and (isinstance(other, Seq | Map) or (_is_plain(other) and other)):
             return False
         if one == "" and isinstance(other, str) and not is_opaque(other):
@@ -201,7 +205,7 @@ def _contains(ev: Evaluator, collection: Value, item: Value) -> Value:
     if isinstance(collection, str) and isinstance(item, str):
         return item in collection or (has_hole(collection) and UNKNOWN_TEXT)
     if isinstance(collection, Map):
-        present = {value is not MISSING for value, _ in members.get(ev, collection, item)}
+        present = {value is not MISSING for value, _ in ev.get(collection, item)}
         return present.pop() if len(present) == 1 and collection.pairs else UNKNOWN_TEXT
     items = collection.items if isinstance(collection, Seq) else ()
     if items and all(isinstance(expr, ir.Const) for expr, _ in items):

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from functools import partial
 
-from mcpscan.evaluate import callers, collections, environment, members
+from mcpscan.evaluate import callers, collections, environment, running
+from mcpscan.evaluate.arguments import given
+from mcpscan.evaluate.choices import SOFT, joined, through
+from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import (
     MISSING,
+    NOT_FOLLOWED,
+    UNKNOWN_ARGUMENTS,
     Arguments,
     ClassValue,
     Frame,
@@ -14,54 +19,63 @@ from mcpscan.evaluate.values import (
     Results,
     Seq,
     is_opaque,
-    joined,
     only,
 )
-from mcpscan.evaluate.ways import SOFT, through
 from mcpscan.languages import ir
 from mcpscan.model.text import hole
 
-if TYPE_CHECKING:
-    from mcpscan.evaluate.evaluator import Evaluator
+_LOST = only(NOT_FOLLOWED)
 
 
 def parameter(ev: Evaluator, node: ir.Parameter, frame: Frame) -> Results:
+    if frame.args is UNKNOWN_ARGUMENTS:
+        typed = running.of_type(ev, node.declared_type, frame, _unknown(node, frame))
+        return typed or _defaults(ev, node, frame) or only(_unknown(node, frame))
     if frame.args is not None:
         return _argument(ev, node, frame.args, frame)
     found = [
         result
-        for args, way in callers.calls_of(ev, frame)
-        for result in joined(_argument(ev, node, args, frame), way)
+        for args, via in callers.calls_of(ev, frame)
+        for result in joined(ev.attempt(partial(_argument, ev, node, args, frame), _LOST), via)
     ]
-    if found:
-        return found
-    defaults = [r for r in _default(ev, node, frame) if r[0] not in (None, MISSING, "")]
-    unknown = hole(
-        f"parameter {node.name}" + (f" of {frame.scope.name}()" if _is_named(frame) else "")
+    return (
+        found
+        or _defaults(ev, node, frame)
+        or _injected(ev, node, frame)
+        or only(_unknown(node, frame))
     )
-    return joined(defaults, SOFT) or _injected(ev, node, frame) or only(unknown)
+
+
+def _defaults(ev: Evaluator, node: ir.Parameter, frame: Frame) -> Results:
+    return joined([r for r in _default(ev, node, frame) if r[0] not in (None, MISSING, "")], SOFT)
+
+
+def _unknown(node: ir.Parameter, frame: Frame) -> str:
+    function = frame.scope.name or ""
+    return hole(f"parameter {node.name}" + (f" of {function}()" if function.isidentifier() else ""))
 
 
 def _injected(ev: Evaluator, node: ir.Parameter, frame: Frame) -> Results:
     """What nothing is seen to pass, a framework passes: some instance of the declared class.
 
-    A class with no methods is a request's body, whose fields are the user's to fill.
+    A class with only fields is a request's body, whose fields are the user's to fill.
     """
     classes = ev.values(node.declared_type, frame) if node.declared_type else []
     return [
         result
         for owner, _ in classes
-        if isinstance(owner, ClassValue) and _has_methods(owner.node.scope.filled())
+        if isinstance(owner, ClassValue) and _may_be_injected(ev, owner.node)
         for result in _any_instance(ev, owner)
     ]
 
 
-def _has_methods(scope: ir.Scope) -> bool:
-    return scope.module.language == "go" or any(child.owner for child in scope.children)
-
-
-def _is_named(frame: Frame) -> bool:
-    return (frame.scope.name or "<").isidentifier()
+def _may_be_injected(ev: Evaluator, node: ir.Class) -> bool:
+    has_methods = any(child.owner for child in node.scope.filled().children)
+    return not node.converts and (
+        has_methods
+        or ev.language.detached_methods
+        or (bool(ev.modules.may_extend(node.scope)) and not node.fields)
+    )
 
 
 def _argument(ev: Evaluator, node: ir.Parameter, args: Arguments, frame: Frame) -> Results:
@@ -69,15 +83,15 @@ def _argument(ev: Evaluator, node: ir.Parameter, args: Arguments, frame: Frame) 
         return only(args.keywords)
     if node.rest == "list":
         layouts = collections.layouts(ev, args.positional)
-        return [(Seq(items[node.index :]), way) for items, way in layouts]
+        return [(Seq(items[node.index :]), via) for items, via in layouts]
     found: Results = []
-    for value, way in given(ev, args, node.index, node.name):
-        if value is MISSING or (value is None and frame.scope.module.language == "javascript"):
-            found += joined(_default(ev, node, frame), way)
+    for value, via in given(ev, args, node.index, node.name):
+        if value is MISSING or (value is None and ev.language.null_takes_default):
+            found += joined(_default(ev, node, frame), via)
         elif is_opaque(value) and node.default and not _is_written(args, node):
-            found += joined(joined(_default(ev, node, frame), SOFT), way)
+            found += joined(joined(_default(ev, node, frame), SOFT), via)
         else:
-            found.append((value, way))
+            found.append((value, via))
     return found
 
 
@@ -86,28 +100,6 @@ def _is_written(args: Arguments, node: ir.Parameter) -> bool:
     plain = [expr for expr, _ in args.positional.items if not isinstance(expr, ir.Spread)]
     keys = [pair.key.value for pair in args.keywords.pairs if isinstance(pair.key, ir.Const)]
     return node.name in keys or (node.index is not None and node.index < len(plain))
-
-
-def given(ev: Evaluator, args: Arguments, index: int | None, name: str) -> Results:
-    """The argument at a position or under a keyword, or MISSING."""
-    found = only(MISSING)
-    if index is not None and args.positional.items:
-        found = collections.item_at(ev, args.positional, index)
-    if not args.keywords.pairs or not any(v is MISSING or is_opaque(v) for v, _ in found):
-        return found
-    by_name = members.get(ev, args.keywords, name)
-    if all(value is MISSING for value, _ in by_name):
-        return found
-    keep_opaque = all(is_opaque(value) for value, _ in by_name)
-    return [
-        result
-        for value, way in found
-        for result in (
-            joined(by_name, way)
-            if value is MISSING or (is_opaque(value) and not keep_opaque)
-            else [(value, way)]
-        )
-    ]
 
 
 def _default(ev: Evaluator, node: ir.Parameter, frame: Frame) -> Results:

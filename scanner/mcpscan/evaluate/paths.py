@@ -5,9 +5,6 @@ import posixpath
 from mcpscan.evaluate.values import UNKNOWN_TEXT, Seq, Value, is_hole, ready
 from mcpscan.model.text import ROOT
 
-_PATH_NAMES = ("path", "pathname")
-_PARENTS_KEPT = 10
-
 
 def normalised(path: str) -> str:
     if "://" in path or not path:
@@ -25,7 +22,7 @@ def join(*parts: str) -> str:
 
 
 def append(*parts: str) -> str:
-    """As Node and Go join: a later part that starts with a slash does not start over."""
+    """Here a later part that starts with a slash does not start over."""
     return join(*parts[:1], *(part.lstrip("/") for part in parts[1:]))
 
 
@@ -44,19 +41,24 @@ def resolve_url(reference: str, base: str) -> str:
     return f"{scheme}://{host}{posixpath.join(folder, reference)}"
 
 
-def attribute(text: str, name: str | int) -> Value:
-    """An attribute of a Path, a URL or an enum member, all of which are kept as text."""
-    if is_hole(text) or name in ("href", "value"):
+def part(text: str, name: str | None) -> Value:
+    """Of a path, a URL or an enum member, all of which are kept as text."""
+    if is_hole(text) or name == "whole":
         return text
     if "://" in text:
         scheme, _, rest = text.partition("://")
         host, slash, path = rest.partition("/")
-        parts = {"origin": f"{scheme}://{host}", "host": host, "netloc": host, "scheme": scheme}
-        return slash + path if name in _PATH_NAMES else parts.get(str(name), UNKNOWN_TEXT)
+        parts = {
+            "origin": f"{scheme}://{host}",
+            "host": host,
+            "scheme": scheme,
+            "path": slash + path,
+        }
+        return parts.get(str(name), UNKNOWN_TEXT)
     if name == "parent":
         return parent(text)
     if name == "parents":
-        return Seq([ready(normalised(text + "/.." * up)) for up in range(1, _PARENTS_KEPT)])
+        return Seq([ready(normalised(text + "/.." * up)) for up in range(1, text.count("/") + 3)])
     if name == "name":
         return posixpath.basename(text)
-    return text if name in _PATH_NAMES else UNKNOWN_TEXT
+    return text if name == "path" else UNKNOWN_TEXT

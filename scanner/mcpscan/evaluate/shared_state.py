@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import re
 
 from mcpscan.evaluate import branches
-from mcpscan.evaluate.values import Frame, Results, joined
-from mcpscan.evaluate.ways import DIRECT, through
+from mcpscan.evaluate.choices import DIRECT, joined, through
+from mcpscan.evaluate.core import Evaluator
+from mcpscan.evaluate.values import Frame, Results
 from mcpscan.languages import ir
 from mcpscan.languages.module import Module
 from mcpscan.rulebook.helpers import helpers
-
-if TYPE_CHECKING:
-    from mcpscan.evaluate.evaluator import Evaluator
 
 
 def read(ev: Evaluator, owner: ir.Expr, frame: Frame, key: str) -> Results:
@@ -25,11 +23,13 @@ def read(ev: Evaluator, owner: ir.Expr, frame: Frame, key: str) -> Results:
 
 
 def _stored(ev: Evaluator, reader: Module, holder: str, key: str) -> Results:
-    near = [*ev.imports.importers_of(reader.path), *ev.imports.imported_by(reader.path)]
-    words = (holder.encode(), key.encode("utf-8", "replace"))
-    paths = [p for p in near if all(word in ev.files.sources.searchable(p) for word in words)]
+    holding = ev.modules.reach(reader).program_holding(holder)
+    written = re.compile(
+        rb"%b\W+(?:set\W+)?%b\b" % (holder.encode(), re.escape(key.encode("utf-8", "replace")))
+    )
+    paths = [path for path in holding if written.search(ev.index.sources.searchable(path))]
     options: list[branches.Option] = []
-    for module in (reader, *ev.files.modules(paths)):
+    for module in dict.fromkeys((reader, *ev.modules.each(paths))):
         for scope in dict.fromkeys(map(module.scope_at, module.offsets(holder))):
             for variable, stores in list(scope.stores.items()):
                 for store in stores:
@@ -37,4 +37,4 @@ def _stored(ev: Evaluator, reader: Module, holder: str, key: str) -> Results:
                     if store.kind == "set" and path[-2:] == [holder, key]:
                         values = ev.values(store.value, ev.open_frame(scope))
                         options.append((joined(values, through(module.place(store.at))), [DIRECT]))
-    return [(value, way.softened()) for value, way in branches.any_of(ev, options)]
+    return [(value, via.softened()) for value, via in branches.any_of(ev, options)]

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple, Self, TypeAlias, TypeVar, cast
 
-from mcpscan.evaluate.ways import DIRECT, Way
-from mcpscan.languages.ir import Call, Class, Expr, Pair, Scope, Store
+from mcpscan.evaluate.choices import DIRECT, Choices
+from mcpscan.languages.imports import LocalModule
+from mcpscan.languages.ir import Call, Class, Expr, Pair, Scope, Spread, Store
 from mcpscan.model.records import Place
-from mcpscan.model.text import PLACEHOLDER, WITHHELD, fill_holes, has_hole, hole
+from mcpscan.model.text import PLACEHOLDER, WITHHELD, fill_holes, has_hole, hole, names_credential
 
 CALLED = "()"
 
@@ -79,7 +80,8 @@ class Object:
     origin: Symbol | None = None
 
     def changed(self, changes: Iterable[Change]) -> Self:
-        twin = copy.copy(self)
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
         known = {change.event for change in changes}
         twin.changes = (*(c for c in self.changes if c.event not in known), *changes)
         return twin
@@ -125,7 +127,7 @@ class ClassValue(Object):
 
 
 class Instance(Object):
-    """With no `call`, any instance of the class."""
+    """With no `args` it stands for each instance that the repository makes of the class."""
 
     def __init__(
         self, of: ClassValue, args: Arguments | None, call: Call | None, frame: Frame | None
@@ -135,6 +137,11 @@ class Instance(Object):
         self.attributes: dict[object, Lazy] = {}
         self.unchanged = self
 
+    @property
+    def is_summary(self) -> bool:
+        """Whether it is known only by its class."""
+        return self.args is UNKNOWN_ARGUMENTS
+
 
 class Super(Object):
     def __init__(self, this: Value, after: ClassValue) -> None:
@@ -142,10 +149,10 @@ class Super(Object):
 
 
 class ModuleValue(Object):
-    """A module of the repository: its file, its folder if it is a package, or both."""
+    """A module of the repository."""
 
-    def __init__(self, written: str, language: str, path: str | None, folder: str | None) -> None:
-        self.written, self.language, self.path, self.folder = written, language, path, folder
+    def __init__(self, local: LocalModule) -> None:
+        self.written, self.unit, self.local = local.written, local.unit, local
 
 
 class Symbol(Object):
@@ -187,7 +194,7 @@ class FileText(Object):
 
 
 Value: TypeAlias = "str | int | Missing | Object | None"
-Results: TypeAlias = "list[tuple[Value, Way]]"
+Results: TypeAlias = "list[tuple[Value, Choices]]"
 Lazy: TypeAlias = "tuple[Expr, Frame]"
 T = TypeVar("T")
 
@@ -196,6 +203,7 @@ MISSING = Missing()
 NO_FRAME = cast(Frame, None)
 NO_KEYWORDS = Map((), NO_FRAME)
 UNKNOWN_TEXT = hole("a computed value")
+NOT_FOLLOWED = hole("a value that could not be followed")
 
 
 def origin_of(value: Value) -> Symbol | None:
@@ -218,19 +226,40 @@ def later(compute: Callable[[], Results]) -> Lazy:
     return Computed(compute), NO_FRAME
 
 
-def ready(value: Value, way: Way = DIRECT) -> Lazy:
-    return later(lambda: [(value, way)])
+def ready(value: Value, via: Choices = DIRECT) -> Lazy:
+    return later(lambda: [(value, via)])
 
 
 def arguments(*positional: Lazy) -> Arguments:
     return Arguments(Seq(positional), NO_KEYWORDS)
 
 
-def joined(results: list[tuple[T, Way]], way: Way) -> list[tuple[T, Way]]:
-    """The results that agree with `way`, each extended by it."""
-    if way is DIRECT:
+def arguments_of(node: Call, frame: Frame) -> Arguments:
+    keywords = Map(node.keywords, frame) if node.keywords else NO_KEYWORDS
+    return Arguments(Seq([(arg, frame) for arg in node.args]), keywords)
+
+
+def unknown_arguments(unknown: str) -> Arguments:
+    spread, _ = ready(unknown)
+    return Arguments(Seq([(Spread(spread), NO_FRAME)]), Map([Pair(None, spread, -1)], NO_FRAME))
+
+
+UNKNOWN_ARGUMENTS = unknown_arguments(hole("an argument"))
+
+
+@lru_cache(maxsize=4096)
+def _holds_credential(name: str) -> bool:
+    return name not in ("key", "pwd") and names_credential(name)
+
+
+def named(name: str, results: Results) -> Results:
+    """Text that is read from a variable named like a credential becomes a Secret."""
+    if not _holds_credential(name):
         return results
-    return [(value, both) for value, own in results if (both := way.join(own)) is not None]
+    return [
+        (Secret(v) if isinstance(v, str) and v and not is_hole(v) and "://" not in v else v, via)
+        for v, via in results
+    ]
 
 
 def is_absent(value: Value) -> bool:
@@ -239,7 +268,12 @@ def is_absent(value: Value) -> bool:
 
 def is_hole(value: Value) -> bool:
     """Whether this is text of which nothing is known."""
-    return isinstance(value, str) and has_hole(value) and not fill_holes(value, "")
+    return isinstance(value, str) and _is_all_holes(value)
+
+
+@lru_cache(maxsize=4096)
+def _is_all_holes(text: str) -> bool:
+    return has_hole(text) and not fill_holes(text, "")
 
 
 def is_opaque(value: Value) -> bool:
@@ -258,6 +292,8 @@ def text_of(value: Value) -> str:
         return str(value)
     while isinstance(value, Member) and isinstance(value.owner, Member | External):
         value = value.owner
+    if isinstance(value, Member) and isinstance(value.owner, str):
+        return text_of(value.owner) if is_hole(value.owner) else UNKNOWN_TEXT
     if origin := origin_of(value):
         return hole(
             "the value of " + "".join(f".{n}" if n != CALLED else n for n in origin.names[-3:])[1:]

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
 
-from mcpscan.evaluate import branches, collections, documents, members
+from mcpscan.evaluate import branches, collections, documents
+from mcpscan.evaluate.choices import DIRECT, joined, through
+from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import (
     MISSING,
     Change,
@@ -15,49 +15,32 @@ from mcpscan.evaluate.values import (
     Frame,
     ModuleValue,
     Results,
-    Secret,
     Super,
     Symbol,
-    is_hole,
-    joined,
+    named,
     only,
-    ready,
 )
-from mcpscan.evaluate.ways import through
 from mcpscan.languages import ir
 from mcpscan.languages.module import Module
-from mcpscan.model.text import ROOT, hole, literal, names_credential
+from mcpscan.model.text import ROOT, hole, literal
 
-if TYPE_CHECKING:
-    from mcpscan.evaluate.evaluator import Evaluator
-
+# Forgetting that a later binding replaces one only makes the earlier value seem possible.
+_MAX_REPLACING = 24
 _DECLARATIONS = (ir.Import, ir.Function, ir.Class)
-_BUILTINS = frozenset({"str", "list", "dict", "open", "int", "tuple", "isinstance"})
-
-
-@lru_cache(maxsize=4096)
-def _holds_credential(name: str) -> bool:
-    return name not in ("key", "pwd") and names_credential(name)
-
-
-def named(name: str, results: Results) -> Results:
-    if not _holds_credential(name):
-        return results
-    return [
-        (Secret(v) if isinstance(v, str) and v and not is_hole(v) and "://" not in v else v, way)
-        for v, way in results
-    ]
 
 
 def variable(ev: Evaluator, node: ir.Name, frame: Frame) -> Results:
     name, at, guard = node.id, node.at, node.guard
+    frame.scope.module.needs(name)
     home: Frame | None = frame
     passed: list[tuple[Frame, int, ir.Guard | None]] = []
     while home is not None:
         scope = home.scope
         bindings = scope.bindings.get(name)
-        hidden = scope.kind == "class" and name != "this"
-        if bindings and not (hidden and (home is not frame or scope.module.language != "python")):
+        is_member = (
+            bindings and scope.kind == "class" and not isinstance(bindings[0].value, ir.Receiver)
+        )
+        if bindings and (not is_member or (home is frame and ev.language.members_visible_in_class)):
             reaching = _reaching(bindings, at, guard, from_inside=home is not frame)
             if reaching:
                 if name == ir.SUPER:
@@ -72,10 +55,9 @@ def variable(ev: Evaluator, node: ir.Name, frame: Frame) -> Results:
 
 def _is_rebound(ev: Evaluator, node: ir.Name, binding: ir.Binding, module: Module) -> bool:
     return (
-        module.language == "python"
-        and isinstance(binding.value, ir.Import)
-        and ev.imports.is_library(binding.value.module)
-        and ev.files.is_shadowed(module, node.id, node.at)
+        isinstance(binding.value, ir.Import)
+        and ev.index.is_library(binding.value.module)
+        and module.is_rebound(node.id, node.at)
     )
 
 
@@ -122,22 +104,69 @@ def _bound(
     home, _, guard = frames[-1]
     if len(reaching) == 1 and isinstance(reaching[0].value, _DECLARATIONS):
         return ev.values(reaching[0].value, home)
-    writers = _writers(ev, name, home) if name != "this" else []
+    is_receiver = isinstance(reaching[0].value, ir.Receiver)
+    writers = [] if is_receiver else ev.modules.variable_writers(home.scope, name)
     options = _options(ev, reaching, home, guard)
-    for writer in writers:
-        for binding in writer.outer_writes.get(name, ()):
-            options += _options(ev, [binding], ev.open_frame(writer, frames[0][0]), None)
-    results = branches.any_of(ev, options)
-
     changes = []
-    for writer in writers:
-        if all(writer is not frame.scope for frame, _, _ in frames):
-            frame = ev.open_frame(writer, home)
-            changes += [Change(s, s.path, frame, False) for s in writer.stores.get(name, ())]
+    for writer, word in writers:
+        if writer.module is home.scope.module:
+            for binding in writer.outer_writes.get(name, ()):
+                options += _options(ev, [binding], ev.open_frame(writer, frames[0][0]), None)
+            if all(writer is not frame.scope for frame, _, _ in frames):
+                frame = ev.open_frame(writer, home)
+                changes += [Change(s, s.path, frame, False) for s in writer.stores.get(name, ())]
+            continue
+        for change in _changes_from_afar(ev, writer, word, home.scope.module):
+            if change.path or change.store.kind != "set":
+                changes.append(change)
+            else:
+                options.append((ev.values(*collections.changed_value(change)), [DIRECT]))
+    results = branches.any_of(ev, options)
     for frame, at, guard in reversed(frames):
         since = reaching[0].at if frame is home else 0
         changes += _changes(name, frame, since, at if frame is frames[0][0] else ir.END, guard)
     return [(collections.with_changes(v, changes), w) for v, w in results] if changes else results
+
+
+def _changes_from_afar(
+    ev: Evaluator, writer: ir.Scope, word: str, home: Module
+) -> Iterator[Change]:
+    """What a scope of another file does to a variable of `home` that it knows as `word`."""
+    frame, unit = ev.open_frame(writer), ev.index.unit_of(home.path)
+    if word[0] != ".":
+        if _comes_from(ev, writer, word, home):
+            yield from (Change(s, s.path, frame, False) for s in writer.stores.get(word, ()))
+            for binding in writer.outer_writes.get(word, ()) if unit != home.path else ():
+                store = ir.Store((), "set", binding.value, binding.at, binding.guard)
+                yield Change(store, (), frame, False)
+        return
+    for name, stores in list(writer.stores.items()):
+        own = [s for s in stores if s.path and ir.constant_key(s.path[0]) == word[1:]]
+        is_import = own and isinstance(_declaration(writer, name), ir.Import)
+        sources = ev.values(ir.Name(name, own[0].at, None), frame) if is_import else []
+        if any(isinstance(source, ModuleValue) and source.unit == unit for source, _ in sources):
+            yield from (Change(store, store.path[1:], frame, False) for store in own)
+
+
+def _declaration(scope: ir.Scope, name: str) -> ir.Expr | None:
+    """What a name is first bound to. For one that is taken out of a module, that module."""
+    bindings = next((s.bindings[name] for s in scope.outwards() if name in s.bindings), None)
+    value = ir.lowered(bindings[0].value) if bindings else None
+    return ir.lowered(value.owner) if isinstance(value, ir.Get) else value
+
+
+def _comes_from(ev: Evaluator, scope: ir.Scope, name: str, home: Module) -> bool:
+    """Whether a file has the name from `home`, and not from another module that defines one."""
+    declared = _declaration(scope, name)
+    if not isinstance(declared, ir.Import):
+        return declared is None
+    source = ev.index.resolve(declared.module, scope.module.path)
+    if source is None or source.unit == ev.index.unit_of(home.path):
+        return source is not None
+    return any(
+        isinstance(_declaration(module.scope.filled(), declared.name or name), ir.Import | None)
+        for module in ev.modules.each(ev.index.files_of(source.unit))
+    )
 
 
 def _changes(name: str, frame: Frame, since: int, at: int, guard: ir.Guard | None) -> list[Change]:
@@ -165,14 +194,14 @@ def _options(
     enclosing = {g.key: g.taken for g in branches.chain(guard)}
     options = []
     for index, binding in enumerate(reaching):
-        guards = _surviving(binding, reaching[index + 1 :][:24], enclosing)
+        guards = _surviving(binding, reaching[index + 1 :][:_MAX_REPLACING], enclosing)
         if guards is None:
             continue
-        ways = branches.ways_into(ev, guards if len(reaching) > 1 else (), frame)
-        results = ev.values(binding.value, frame) if ways else []
+        routes = branches.routes_into(ev, guards if len(reaching) > 1 else (), frame)
+        results = ev.values(binding.value, frame) if routes else []
         if binding.shown_at is not None:
             results = joined(results, through(frame.scope.module.place(binding.shown_at)))
-        options.append((results, ways))
+        options.append((results, routes))
     return options
 
 
@@ -195,67 +224,48 @@ def _surviving(
     return guards
 
 
-def _writers(ev: Evaluator, name: str, home: Frame) -> list[ir.Scope]:
-    """The functions, other than its own, that assign to or change a variable."""
-    owner = home.scope
-    if owner.kind == "function" and not owner.children and owner.module.language == "python":
-        return []
-    if (owner, name) not in ev.files.writers:
-        found = owner.module.scopes_writing(name, owner)
-        if owner.kind == "module" and owner.module.language == "go":
-            for sibling in ev.files.siblings_naming(owner.module.path, name):
-                if name not in sibling.scope.filled().bindings:
-                    found += sibling.scopes_writing(name, sibling.scope)
-        ev.files.writers[owner, name] = [s for s in found if _reaches(s, name, owner)]
-    return ev.files.writers[owner, name]
-
-
-def _reaches(scope: ir.Scope, name: str, owner: ir.Scope) -> bool:
-    if scope is owner or not (scope.outer_writes.get(name) or name in scope.stores):
-        return False
-    inner: ir.Scope | None = scope
-    while inner is not None and inner is not owner:
-        if name in inner.bindings and inner.kind != "class":
-            return False
-        inner = inner.parent
-    return True
-
-
 def _super(ev: Evaluator, binding: ir.Binding, method: Frame) -> Results:
     assert method.scope.owner is not None
     return [
-        (Super(this, owner), way)
+        (Super(this, owner), via)
         for owner, _ in ev.values(method.scope.owner, method)
         if isinstance(owner, ClassValue)
-        for this, way in ev.values(binding.value, method)
+        for this, via in ev.values(binding.value, method)
     ]
 
 
 def _unbound(ev: Evaluator, name: str, module: Module) -> Results:
-    here = f"{ROOT}/{literal(module.path)}"
-    if name in ("__file__", "__filename", "__dirname"):
-        return only(posixpath.dirname(here) if name == "__dirname" else here)
-    if module.language == "go":
-        for sibling in ev.files.siblings_naming(module.path, name, declared=True):
-            if found := defined_in(ev, sibling, name):
-                return found
-    elif module.language == "python":
-        for writer in map(module.scope_at, module.offsets("global")):
-            if bindings := writer.outer_writes.get(name):
-                return branches.any_of(ev, _options(ev, bindings, ev.open_frame(writer), None))
-    if module.language != "javascript" and name not in _BUILTINS:
-        found = _from_stars(ev, module, name, guess=True)
-        if found:
-            return found
-    return only(Symbol("", (name,)))
+    if found := location(ev, name, module.path):
+        return only(found)
+    for sibling in ev.modules.declaring(ev.index.siblings(module.path), name):
+        if defined := defined_in(ev, sibling, name):
+            return defined
+    # A function may make a global variable.
+    for writer in map(module.scope_at, module.offsets(name) if module.declares_globals else ()):
+        if bindings := writer.outer_writes.get(name):
+            return branches.any_of(ev, _options(ev, bindings, ev.open_frame(writer), None))
+    is_builtin = ev.language.function(name) or name in ev.language.builtins.types
+    starred = (
+        [] if is_builtin else _from_stars(ev, module, module.scope.star_imports, name, guess=True)
+    )
+    return starred or only(Symbol("", (name,)))
 
 
-def _from_stars(ev: Evaluator, module: Module, name: str, guess: bool) -> Results:
-    sources = [module_named(ev, written, module) for written in module.scope.star_imports]
+def location(ev: Evaluator, dotted: str, path: str) -> str | None:
+    """What a name such as `__file__` stands for in that file."""
+    kind, here = ev.language.builtins.locations.get(dotted), f"{ROOT}/{literal(path)}"
+    return posixpath.dirname(here) if kind == "folder" else here if kind else None
+
+
+def _from_stars(
+    ev: Evaluator, module: Module, starred: list[str], name: str, guess: bool
+) -> Results:
+    """With `guess`, a name that no file defines is taken to come from one of the libraries."""
+    sources = [module_named(ev, written, module) for written in starred]
     for source in sources:
         if isinstance(source, ModuleValue) and (found := _exported(ev, source, name)):
             return found
-    libraries = [s for s in sources if isinstance(s, Symbol) and ev.imports.is_library(s.module)]
+    libraries = [s for s in sources if isinstance(s, Symbol) and ev.index.is_library(s.module)]
     return [result for library in libraries if guess for result in only(library.then(name))]
 
 
@@ -263,66 +273,61 @@ def defined_in(ev: Evaluator, module: Module, name: str) -> Results:
     """What an importer gets for a name. Nothing, if the module does not define it."""
 
     def compute() -> Results:
-        frame = ev.open_frame(module.scope)
-        bindings = module.scope.bindings.get(name, ())
-        if module.language == "go" and bindings and isinstance(bindings[0].value, ir.Import):
+        module.needs(name)
+        frame, scope = ev.open_frame(module.scope), module.scope
+        bindings = scope.bindings.get(name, ())
+        shares_unit = ev.index.unit_of(module.path) != module.path
+        if shares_unit and bindings and isinstance(bindings[0].value, ir.Import):
+            # Where several files make a unit, each one's imports are its own.
             return []
         if reaching := _reaching(bindings, ir.END, None, from_inside=False):
             return named(name, _bound(ev, name, reaching, [(frame, ir.END, None)]))
-        return _from_stars(ev, module, name, guess=module.language == "javascript")
+        return _from_stars(ev, module, scope.star_exports, name, guess=True) or _from_stars(
+            ev, module, [] if shares_unit else scope.star_imports, name, guess=False
+        )
 
     return ev.once((module, name), compute)
 
 
 def _exported(ev: Evaluator, source: ModuleValue, name: str) -> Results:
-    if source.language == "go":
-        modules = ev.files.siblings_naming(f"{source.folder}/".lstrip("/"), name, declared=True)
-    elif source.path and ev.files.may_define(source.path, name):
-        modules = ev.files.modules([source.path])
-    else:
-        modules = []
-    return next((found for m in modules if (found := defined_in(ev, m, name))), [])
+    modules = ev.modules.declaring(ev.index.files_of(source.unit), name)
+    return next((found for module in modules if (found := defined_in(ev, module, name))), [])
 
 
 def module_member(ev: Evaluator, source: ModuleValue, name: str) -> Results:
     if found := _exported(ev, source, name):
         return found
-    if name == "__file__" and source.path:
-        return only(f"{ROOT}/{literal(source.path)}")
-    if source.language == "python":
-        if inner := ev.imports.submodule(source, name):
-            return only(inner)
-    elif source.language == "javascript":
-        if name == ir.DEFAULT_EXPORT:
-            return only(source)
-        whole = _exported(ev, source, ir.DEFAULT_EXPORT)
-        found = [r for value, way in whole for r in joined(members.get(ev, value, name), way)]
-        if found := [(value, way) for value, way in found if value is not MISSING]:
-            return found
+    if source.unit and (path := location(ev, name, source.unit)):
+        return only(path)
+    if inner := ev.index.imports.submodule(source.local, name):
+        return only(ModuleValue(inner))
+    if name == ir.DEFAULT_EXPORT:
+        return only(source)
+    whole = (
+        _exported(ev, source, ir.DEFAULT_EXPORT)
+        if source.unit in ev.index.files_of(source.unit)
+        else []
+    )
+    found = [r for value, via in whole for r in joined(ev.get(value, name), via)]
     # A local folder shadows a library only for the names that it defines.
-    return only(Symbol(source.written, (name,)))
+    return [r for r in found if r[0] is not MISSING] or only(Symbol(source.written, (name,)))
 
 
 def module_named(ev: Evaluator, written: str, importer: Module) -> ModuleValue | Symbol:
-    local = ev.imports.resolve(written, importer.path)
-    return local or Symbol(written.removeprefix("node:"))
+    local = ev.index.resolve(written, importer.path)
+    return ModuleValue(local) if local else Symbol(written)
 
 
 def imported(ev: Evaluator, node: ir.Import, frame: Frame) -> Results:
     source = module_named(ev, node.module, frame.scope.module)
     whole = node.name in (None, ir.DEFAULT_EXPORT)
-    if isinstance(source, ModuleValue) and source.path and source.path.endswith(".json"):
-        content = documents.committed(ev, source.path)
-        return only(content) if whole else members.get(ev, content, node.name)
+    if isinstance(source, ModuleValue) and source.unit and source.unit.endswith(".json"):
+        content = documents.committed(ev, source.unit)
+        return only(content) if whole else ev.get(content, node.name)
     if node.name is None or (whole and isinstance(source, Symbol)):
         return only(source)
-    return members.get(ev, source, node.name)
+    return ev.get(source, node.name)
 
 
 def builtin(ev: Evaluator, node: ir.Builtin, frame: Frame) -> Results:
-    if node.name != "import.meta":
-        return only(Symbol("", (node.name,)))
-    here = f"{ROOT}/{literal(frame.scope.module.path)}"
-    fields = {"url": here, "filename": here, "dirname": posixpath.dirname(here)}
-    lazy = {name: ready(text) for name, text in fields.items()}
-    return only(collections.map_of(ev, {**lazy, "env": ready(Symbol("process", ("env",)))}))
+    return only(location(ev, node.name, frame.scope.module.path) or Symbol("", (node.name,)))

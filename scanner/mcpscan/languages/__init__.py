@@ -1,1 +1,1 @@
-"""Turns source code into one IR, and config files into data with line numbers."""
+"""The IR, and a package for each language that lowers to it."""

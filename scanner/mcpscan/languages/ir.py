@@ -5,7 +5,7 @@ Positions (`at`) are byte offsets. Expressions and bodies are lowered when first
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from mcpscan.model.text import hole
@@ -44,7 +44,10 @@ class Unknown(Expr):
 
 
 class Builtin(Expr):
-    """A function that the lowering itself calls for, which no program can shadow."""
+    """A name that the lowering itself calls for, which no program can shadow.
+
+    "<name>" is that operation of evaluate/intrinsics.py.
+    """
 
     __slots__ = ("name",)
 
@@ -69,7 +72,7 @@ class Get(Expr):
 
 
 class Result(Expr):
-    """One of the several results of a Go call."""
+    """One of the several results of a call."""
 
     __slots__ = ("index", "value")
 
@@ -209,7 +212,7 @@ class Import(Expr):
 
 
 class Parameter(Expr):
-    __slots__ = ("declared_type", "default", "index", "name", "rest")
+    __slots__ = ("declared_type", "decorators", "default", "index", "name", "rest")
 
     def __init__(
         self,
@@ -220,6 +223,7 @@ class Parameter(Expr):
     ) -> None:
         self.name, self.index, self.default, self.rest = name, index, default, rest
         self.declared_type: Expr | None = None
+        self.decorators: Sequence[Expr] = ()
 
 
 class Receiver(Expr):
@@ -238,11 +242,26 @@ class Function(Expr):
 class Class(Expr):
     """`fields` are in the order that a constructor without a body takes them."""
 
-    __slots__ = ("bases", "fields", "scope")
+    __slots__ = (
+        "bases",
+        "converts",
+        "field_keys",
+        "field_types",
+        "fields",
+        "required_methods",
+        "scope",
+    )
 
     def __init__(self, scope: Scope, bases: Sequence[Expr]) -> None:
         self.scope, self.bases = scope, bases
         self.fields: list[str] = []
+        self.field_types: dict[str, Expr] = {}
+        # The key that a field has in JSON or YAML, where the class states one.
+        self.field_keys: dict[str, str] = {}
+        # Whether it is another name for a type, so that calling it only converts a value.
+        self.converts = False
+        # For an interface that any class with these methods implements.
+        self.required_methods: list[str] = []
 
 
 class Deferred(Expr):
@@ -303,9 +322,16 @@ class Scope:
         self.bindings: dict[str, list[Binding]] = {}
         self.outer_writes: dict[str, list[Binding]] = {}
         self.stores: dict[str, list[Store]] = {}
+        # The text of each variable's declared type, where it has one.
+        self.written_types: dict[str, str] = {}
         self.returns: list[When] = []
         self.yields: list[When] = []
+        # Modules whose names are all visible here, and those whose names are only exported.
         self.star_imports: list[str] = []
+        self.star_exports: list[str] = []
+        # What has been lowered so far. `whole()` completes them.
+        self.calls: list[Call] = []
+        self.maps: list[MapOf] = []
         self.deferred: list[Deferred] = []
         self.children: list[Scope] = []
 
@@ -315,6 +341,19 @@ class Scope:
             fill()
         return self
 
+    def whole(self) -> Scope:
+        """With every expression lowered, but for the bodies of the scopes inside it."""
+        for deferred in self.filled().deferred:
+            deferred.lowered()
+        return self
+
+    def outwards(self) -> Iterator[Scope]:
+        """This scope, and each one round it."""
+        scope: Scope | None = self
+        while scope is not None:
+            yield scope
+            scope = scope.parent
+
 
 def lowered(expr: Expr) -> Expr:
     return expr.lowered() if isinstance(expr, Deferred) else expr
@@ -323,6 +362,9 @@ def lowered(expr: Expr) -> Expr:
 def last_name(expr: Expr | None) -> str | None:
     """The `c` of `c` or `a.b.c`."""
     if isinstance(expr, Get):
-        key = expr.key.value if isinstance(expr.key, Const) else None
-        return key if isinstance(key, str) else None
+        return constant_key(expr.key)
     return expr.id if isinstance(expr, Name) else None
+
+
+def constant_key(key: Expr | None) -> str | None:
+    return key.value if isinstance(key, Const) and isinstance(key.value, str) else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import partial, reduce
 from typing import ClassVar, Literal
 
 from tree_sitter import Node
@@ -21,6 +21,7 @@ from mcpscan.languages.ir import (
     Function,
     Get,
     Guard,
+    ListOf,
     MapOf,
     Name,
     Not,
@@ -44,6 +45,10 @@ NOTHING = Const(None)
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "\n": "", **{c: c for c in "\\'\"`/$"}}
 _IDENTIFIER = re.compile(r"\w+")
+_TYPE = re.compile(
+    r"""[:* ]*(?:Optional\[)?["']?((?:\w+\.)*\w+)(?:<.*>|\[.*\])??["']?\]?\??"""
+    r"""(?: *\| *(?:None|null|undefined))*["']?"""
+)
 _OPERATORS = {"&&": "and", "||": "or", "??": "or", "===": "==", "is": "=="}
 _NEGATED = {"!=": "==", "!==": "==", "is not": "==", "not in": "in"}
 _KEPT = frozenset({"+", "/", "%", "|", "==", "in", "and", "or"})
@@ -205,14 +210,20 @@ class Lowering:
         scope.fill = partial(self.resumed, (scope, None, END, self.depth), scope.at, fill)
 
     def name(self, node: Node) -> Name:
+        self.module.variables.add(node.start_byte)
         return Name(self.text(node), node.start_byte, self.guard)
 
-    def type_named(self, annotation: Node | None) -> Name | None:
-        """A declared type, where it is one plain name."""
-        name = self.text(annotation).lstrip(":* ")
-        return (
-            Name(name, self.scope.at, None) if name.isidentifier() and name[0].isupper() else None
-        )
+    def type_named(self, annotation: Node | None) -> Expr | None:
+        """A declared type, where it is one class that may be optional, generic or a pointer."""
+        match = _TYPE.fullmatch(self.text(annotation))
+        if match is None or not match[1].rpartition(".")[2][0].isupper():
+            return None
+        first, *rest = match[1].split(".")
+        return reduce(lambda owner, name: Get(owner, Const(name)), rest, self.named(first))
+
+    def named(self, name: str) -> Expr:
+        """A name as the start of the current scope sees it."""
+        return Name(name, self.scope.at, None)
 
     def declare(self, name: str, value: Expr, at: int, shown_at: int | None = None) -> None:
         binding = Binding(value, at, self.until, self.guard, shown_at)
@@ -261,6 +272,7 @@ class Lowering:
     ) -> Call:
         call = Call(callee, args, keywords, named_by.start_byte, self.scope, self.guard)
         self.module.calls.setdefault(call.at, []).append(call)
+        self.scope.calls.append(call)
         for pair in keywords:
             self.module.keyed[pair.at] = call
         for arg in (callee, *args):
@@ -273,6 +285,7 @@ class Lowering:
 
     def map_of(self, pairs: Sequence[Pair], at: int) -> MapOf:
         lowered = MapOf(pairs, at, self.scope, self.guard)
+        self.scope.maps.append(lowered)
         for pair in pairs:
             self.module.keyed.setdefault(pair.at, lowered)
         return lowered
@@ -292,7 +305,7 @@ class Lowering:
         return Const(int(digits)) if digits.isdecimal() and len(digits) < 20 else UNKNOWN
 
     def guard_for(self, test: Node | None) -> Guard:
-        lowered, text = self.expr(test), self.text(test and self.bare(test))[:200]
+        lowered, text = self.expr(test), self.text(test and self.bare(test))
         # The same words test something else once one of their variables is assigned again.
         assignments = sum(len(self.scope.bindings.get(w, ())) for w in _IDENTIFIER.findall(text))
         return Guard(lowered, (text, assignments), True, self.guard)
@@ -329,8 +342,8 @@ class Lowering:
                 defaults.extend(body)
                 continue
             test: Expr = Operation("==", subject, values[0])
-            for value in values[1:20]:
-                test = Operation("or", test, Operation("==", subject, value))
+            if values[1:]:
+                test = Operation("in", subject, ListOf(values))
             guard = Guard(test, node.start_byte, True, outer)
             self.under(guard, body)
             outer = guard.opposite()

@@ -9,44 +9,46 @@ from functools import cache, cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from tree_sitter import QueryCursor, Tree
+from tree_sitter import Node, QueryCursor
 
-from mcpscan.languages.ir import Call, Class, Function, MapOf, Pair, Scope
-from mcpscan.languages.parsing import MAX_NESTING, TOO_DEEP, Grammar, first_error, mentions_query
+from mcpscan.languages.ir import Call, Class, MapOf, Pair, Scope
+from mcpscan.languages.parsing import MAX_NESTING, TOO_DEEP, Parsed, error_nodes, mentions_query
 from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.model.records import Place
+from mcpscan.tree.sources import has_word, word_offsets
 
 _MAX_MENTIONS = 5_000
 _TOO_MANY = f"a name is used more often than the limit of {_MAX_MENTIONS} times in a file"
-_WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$")
 # Past this many places, one query over the file is cheaper than one at each.
 _MAX_SPOT_QUERIES = 1000
 # What follows a name that is assigned to or changed. It only says where to lower.
 _WRITE = re.compile(
-    rb"(?:\.\w+|\[[^\]\n]{0,200}\]){0,6}"
-    rb"(?:\.(?:append|extend|insert|update|setdefault|add|push|unshift|set)\("
-    rb"|(?:[ \t]*[,:][^\n=(){}]{0,200}|[ \t]*[-+|?]{0,2})=(?![=>]))"
+    rb"(?:\s*\.\s*\w+|\[(?:[^\[\]]|\[[^\[\]]*\])*+\])*?"
+    rb"(?:\s*\.\s*(?:append|extend|insert|update|setdefault|add|push|unshift|set|WriteString"
+    rb"|put|putAll|addAll|Add|AddRange)\("
+    rb"|(?:[ \t]*[,:][^\n=(){}]*+|[ \t]*[-+|?]{0,2})=(?![=>]))"
 )
+_SYNTAX_ERROR = "syntax error; the rest of the file was still read"
+_UNKNOWN_SYNTAX = "valid code that mcpscan cannot parse holds a name that the scan needs"
 
 
 @cache
 def key_pattern(key: str, value: str | None) -> re.Pattern[bytes]:
     """Finds where a key may be given that text, or anything."""
-    given = rb"""["']?\]?\s{0,20}[:=,}]"""
+    given = rb"""["']?\]?\s*+[:=,}]"""
     if value is not None:
-        given += rb"""\s{0,200}["'`]%b["'`]""" % re.escape(value.encode())
+        given += rb"""(?:\s|#[^\n]*|//[^\n]*)*+["'`]%b["'`]""" % re.escape(value.encode())
     return re.compile(re.escape(key.encode()) + given)
 
 
-def may_write(source: bytes, attribute: str) -> bool:
-    """Whether the text may change that attribute of an object other than its own receiver."""
-    wanted, at = f".{attribute}".encode(), -1
-    while (at := source.find(wanted, at + 1)) >= 0:
-        if not source.endswith((b"self", b"this"), 0, at) and _WRITE.match(
-            source, at + len(wanted)
-        ):
-            return True
-    return False
+def write_offsets(source: bytes, word: str) -> list[int]:
+    """Where a variable or an attribute of that name may be assigned to or changed."""
+    length = len(word.encode("utf-8", "replace"))
+    return [
+        at
+        for at in word_offsets(source, word)
+        if _WRITE.match(source, at + length) or source.endswith((b"(&", b"assign("), 0, at)
+    ]
 
 
 Span = tuple[int, int]
@@ -60,29 +62,58 @@ class Mention(NamedTuple):
 
 
 class Module:
-    def __init__(
-        self,
-        path: str,
-        language: str,
-        grammar: Grammar,
-        source: bytes,
-        tree: Tree,
-        file_lines: Sequence[int] | None = None,
-    ) -> None:
-        self.path, self.language, self.grammar, self.source = path, language, grammar, source
-        self.tree = tree
+    def __init__(self, path: str, parsed: Parsed, file_lines: Sequence[int] | None = None) -> None:
+        self.path = path
+        self.source, self.tree, self.grammar = parsed
         # In a notebook, the file's line for each line of `source`.
         self.file_lines = file_lines
-        self.scope = Scope("module", self, None, 0, len(source) + 1)
+        self.scope = Scope("module", self, None, 0, len(self.source) + 1)
         self.diagnostics: list[Diagnostic] = []
-        # What has been lowered so far, by the offset of the name called or of a key.
+        # What has been lowered so far, by the offset of the name called, the key or the variable.
         self.calls: dict[int, list[Call]] = {}
         self.keyed: dict[int, MapOf | Call] = {}
+        self.variables: set[int] = set()
         self._has_depths = False
         self._offsets: dict[str, list[int]] = {}
         self._mentions: dict[int, list[Mention]] = {}
-        if (error := first_error(tree.root_node)) is not None:
-            self.report("syntax-error", error, "syntax error; the rest of the file was still read")
+        self._writes: dict[str, list[int]] = {}
+        # The parts of the file that did not parse, and are not yet reported.
+        self._damage = [
+            _damaged_span(error)
+            for error in error_nodes(self.tree.root_node)
+            if not self.is_harmless(error)
+        ]
+        if self._damage and self.is_valid() is False:
+            self.report("syntax-error", self._damage[0][0], _SYNTAX_ERROR)
+            self._damage = []
+
+    def is_harmless(self, error: Node) -> bool:
+        """Whether an error is known to hide no code."""
+        return False
+
+    def is_valid(self) -> bool | None:
+        """A second opinion on a file that did not parse, where the language has one."""
+        return None
+
+    def is_rebound(self, name: str, at: int) -> bool:
+        """Whether an imported name means something else here, in a way that the IR lacks."""
+        return False
+
+    def needs(self, word: str) -> None:
+        """An error counts once it could hide a word that the scan looks for."""
+        for start, end in self._damage:
+            if has_word(self.source[start:end], word):
+                if self.is_valid():
+                    self.report("not-followed", start, _UNKNOWN_SYNTAX)
+                else:
+                    self.report("syntax-error", start, _SYNTAX_ERROR)
+                self._damage = []
+                return
+
+    @property
+    def declares_globals(self) -> bool:
+        """Whether a function may bind a global name that the top level does not."""
+        return False
 
     def place(self, at: int) -> Place:
         line = bisect_right(self._line_starts, at)
@@ -94,15 +125,14 @@ class Module:
         if all(known.message != message for known in self.diagnostics):
             self.diagnostics.append(Diagnostic(code, self.path, self.place(at).line, message))
 
-    def calls_named(self, word: str, within: Sequence[Span] | None = None) -> list[Call]:
+    def calls_named(self, word: str) -> list[Call]:
         offsets = self.offsets(word)
-        if within is not None:
-            offsets = [at for at in offsets if any(start <= at < end for start, end in within)]
         lowered = self._lowered(offsets, len(word.encode()), "call")
         return [call for at in lowered for call in self.calls.get(at, ())]
 
     def literals_with_key(self, word: str, value: str | None = None) -> list[MapOf | Call]:
         """Maps with that key, and calls with that keyword, if `value` seems to follow it."""
+        self.needs(word)
         offsets = [match.start() for match in key_pattern(word, value).finditer(self.source)]
         lowered = self._lowered(offsets, len(word.encode()) + len("''"), "key")
         literals = [self.keyed[at] for at in lowered if at in self.keyed]
@@ -112,7 +142,7 @@ class Module:
         """`options.key = value`, as the map that it amounts to."""
         written = [
             at
-            for at in offsets[:_MAX_MENTIONS]
+            for at in offsets
             if b"." in self.source[at - 1 : at] or b"[" in self.source[at - 2 : at]
         ]
         for scope in dict.fromkeys(map(self.scope_at, written)):
@@ -126,10 +156,7 @@ class Module:
                     yield MapOf([Pair(store.path[-1], store.value, at)], at, scope, store.guard)
 
     def classes_extending(self, word: str) -> list[Class]:
-        offsets = [
-            at for at in self.offsets(word) if b"class " in self.source[max(0, at - 300) : at]
-        ]
-        scopes = [self.scope_at(m.at) for m in self.mentions_at(offsets) if m.role == "base"]
+        scopes = [self.scope_at(m.at) for m in self.mentions(word) if m.role == "base"]
         return [scope.owner for scope in scopes if isinstance(scope.owner, Class)]
 
     def aliases_of(self, word: str) -> list[str]:
@@ -138,15 +165,6 @@ class Module:
             at for at in self.offsets(word) if self.source[at + length : at + length + 1] != b"("
         ]
         return [mention.alias for mention in self.mentions_at(offsets) if mention.alias]
-
-    def only_passes_on(self, word: str) -> bool:
-        """Whether the file takes a name from elsewhere and does not use it, as a barrel does."""
-        if self.language == "go" or len(self.offsets(word)) > 3:
-            return False
-        if any(mention.role in ("call", "base") for mention in self.mentions(word)):
-            return False
-        bindings = self.scope.filled().bindings.get(word, ())
-        return any(not isinstance(binding.value, Class | Function) for binding in bindings)
 
     def imports_naming(self, word: str) -> Iterator[tuple[str, int]]:
         """Each imported module whose name holds the word, with its offset."""
@@ -157,15 +175,26 @@ class Module:
     def scopes_writing(self, text: str, within: Scope) -> list[Scope]:
         """The scopes that may assign to, or change, `name` or `.attribute`."""
         name = text.lstrip(".")
-        source, length, is_attribute = self.source, len(name.encode()), text != name
+        if name not in self._writes:
+            self.needs(name)
+            self._writes[name] = write_offsets(self.source, name)
         offsets = [
             at
-            for at in self.offsets(name)
-            if within.at <= at < within.end
-            and (source[at - 1 : at] == b".") == is_attribute
-            and (_WRITE.match(source, at + length) or source[at - 2 : at] == b"(&")
+            for at in self._writes[name]
+            if within.at <= at < within.end and (self.source[at - 1 : at] == b".") == (text != name)
         ]
         return list(dict.fromkeys(map(self.scope_at, offsets)))
+
+    def scopes_reading(self, word: str, called: bool) -> list[Scope]:
+        """Those that may read a variable or an attribute, or with `called` also call it."""
+        source, length = self.source, len(word.encode())
+        found: dict[Scope, None] = {}
+        for at in self.offsets(word):
+            if called or source[at + length : at + length + 1] != b"(":
+                scope = self.scope_at(at)
+                if at in self.variables or source[at - 1 : at] in (b".", b'"', b"'"):
+                    found[scope] = None
+        return list(found)
 
     def scope_at(self, at: int) -> Scope:
         """Lowers what lies round the offset, and returns the innermost scope."""
@@ -209,13 +238,8 @@ class Module:
     def offsets(self, word: str) -> list[int]:
         """Where the word stands by itself."""
         if word not in self._offsets:
-            found = self._offsets[word] = []
-            source, wanted, at = self.source, word.encode(), -1
-            while wanted and (at := source.find(wanted, at + 1)) >= 0:
-                end = at + len(wanted)
-                starts = at == 0 or source[at - 1] not in _WORD_BYTES
-                if starts and (end == len(source) or source[end] not in _WORD_BYTES):
-                    found.append(at)
+            self.needs(word)
+            self._offsets[word] = list(word_offsets(self.source, word))
         return self._offsets[word]
 
     def _is_too_deep(self, at: int) -> bool:
@@ -244,3 +268,9 @@ class Module:
     @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *accumulate(len(line) + 1 for line in self.source.split(b"\n"))]
+
+
+def _damaged_span(error: Node) -> Span:
+    """A token that is missing, such as a quote, may have changed how its whole parent reads."""
+    node = error if error.is_error else error.parent or error
+    return node.start_byte, node.end_byte

@@ -3,7 +3,7 @@
 import re
 import time
 from functools import cache
-from typing import Literal
+from typing import Any, NamedTuple
 
 from tree_sitter import Language, Node, Parser, Query, Tree
 from tree_sitter_language_pack import get_language
@@ -11,8 +11,6 @@ from tree_sitter_language_pack import get_language
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.rulebook.data import data_folder
 from mcpscan.tree.base import MEGABYTE
-
-Grammar = Literal["python", "javascript", "typescript", "tsx", "go", "bash"]
 
 MAX_SOURCE_BYTES = 4 * MEGABYTE
 MAX_PARSE_SECONDS = 5
@@ -24,31 +22,77 @@ _INDENT = re.compile(rb"[\n\0](?:[ \t\f]|\\\n)++")
 _CHUNK_BYTES = 24 * 1024
 
 
+class Grammar(NamedTuple):
+    # In tree-sitter-language-pack.
+    name: Any
+    # The folder of grammars/ that has its queries.
+    queries: str = ""
+    # Valid syntax that the grammar lags behind. Where a file has an error, the first group of each
+    # pattern is overwritten with the given byte, and the file is parsed again.
+    stumbles: tuple[tuple[bytes, bytes], ...] = ()
+    counts_indents: bool = False
+
+
+class Parsed(NamedTuple):
+    source: bytes
+    tree: Tree
+    grammar: Grammar
+
+
 @cache
-def _language(grammar: Grammar) -> Language:
-    return get_language(grammar)
+def _language(name: Any) -> Language:
+    return get_language(name)
 
 
 @cache
 def mentions_query(grammar: Grammar) -> Query:
-    folder = "javascript" if grammar in ("typescript", "tsx") else grammar
-    text = (data_folder("grammars") / folder / "mentions.scm").read_text("utf-8")
-    return Query(_language(grammar), text)
+    text = (data_folder("grammars") / grammar.queries / "mentions.scm").read_text("utf-8")
+    return Query(_language(grammar.name), text)
 
 
-def parse(source: bytes, grammar: Grammar) -> Tree:
+def parse(source: bytes, grammar: Grammar) -> Parsed:
+    """Raises Unreadable."""
     if len(source) > MAX_SOURCE_BYTES:
         megabytes = MAX_SOURCE_BYTES // MEGABYTE
         raise Unreadable("limit", f"larger than the source size limit of {megabytes} MB")
-
-    if grammar == "python" and _indents_too_often(source):
+    if grammar.counts_indents and _indents_too_often(source):
         raise Unreadable("limit", TOO_DEEP)
-    tree = _timed(source, Parser(_language(grammar)))
-    if tree.root_node.has_error and _has_vast_error(tree.root_node):
-        raise Unreadable(
-            "limit", f"a syntax error longer than the limit of {_MAX_ERROR_PARTS} tokens"
-        )
-    return tree
+    parser = Parser(_language(grammar.name))
+    tree = _timed(source, parser)
+    if errors := error_nodes(tree.root_node):
+        # A query takes quadratic time in the tokens that the parser gave up on.
+        if any(error.child_count > _MAX_ERROR_PARTS for error in errors):
+            message = f"a syntax error longer than the limit of {_MAX_ERROR_PARTS} tokens"
+            raise Unreadable("limit", message)
+        if (smoothed := _without_stumbles(source, grammar, errors)) != source:
+            source, tree = smoothed, _timed(smoothed, parser)
+    return Parsed(source, tree, grammar)
+
+
+def error_nodes(root: Node) -> list[Node]:
+    """What the parser skipped or had to make up, in the order of the file."""
+    found, pending = [], [root] if root.has_error else []
+    while pending:
+        node = pending.pop()
+        inner = [child for child in node.children if child.has_error]
+        if node.is_error or not inner:
+            found.append(node)
+        pending += reversed(inner)
+    return found
+
+
+def _without_stumbles(source: bytes, grammar: Grammar, errors: list[Node]) -> bytes:
+    """Only on the lines that have an error, so that code which parses is left as it is."""
+    smoothed, done = bytearray(source), 0
+    for error in errors:
+        if error.end_byte < done:
+            continue
+        start = max(done, source.rfind(b"\n", done, error.start_byte) + 1)
+        done = source.find(b"\n", error.end_byte) + 1 or len(source)
+        for pattern, filler in grammar.stumbles:
+            for match in re.compile(pattern).finditer(source, start, done):
+                smoothed[match.start(1) : match.end(1)] = re.sub(rb"[^\n]", filler, match[1])
+    return bytes(smoothed)
 
 
 def _indents_too_often(source: bytes) -> bool:
@@ -57,17 +101,6 @@ def _indents_too_often(source: bytes) -> bool:
     if is_plain and b" " * MAX_NESTING not in source:
         return False
     return len(set(_INDENT.findall(source))) > MAX_NESTING
-
-
-def _has_vast_error(root: Node) -> bool:
-    """A query takes quadratic time in the tokens that the parser gave up on."""
-    pending = [root]
-    while pending:
-        node = pending.pop()
-        if node.is_error and node.child_count > _MAX_ERROR_PARTS:
-            return True
-        pending += [child for child in node.children if child.has_error]
-    return False
 
 
 def _timed(source: bytes, parser: Parser) -> Tree:
@@ -89,13 +122,3 @@ def _timed(source: bytes, parser: Parser) -> Tree:
     # Queries read the source through the same function.
     deadline = 0
     return tree
-
-
-def first_error(root: Node) -> int | None:
-    """The offset of the first syntax error."""
-    if not root.has_error:
-        return None
-    node = root
-    while not node.is_error and (inner := next((c for c in node.children if c.has_error), None)):
-        node = inner
-    return node.start_byte

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from mcpscan.model.seals import FilePath, Name, Prose
 
-# These mean that a file, or a part of one, went unread. They fail `--strict`.
+# These mean that a file, or a part of one, went unread.
 UNREAD_CODES = frozenset({"unreadable", "syntax-error", "limit", "internal-error"})
+# Starts the message of a `not-followed` diagnostic where a connection may be missing.
+PAST_A_LIMIT = "not followed past"
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +18,11 @@ class Diagnostic:
     path: FilePath
     line: int | None
     message: Prose
+
+    @property
+    def fails_strict(self) -> bool:
+        """Whether a file, or a part of one, went unread, or a connection may be missing."""
+        return self.code in UNREAD_CODES or self.message.startswith(PAST_A_LIMIT)
 
 
 class Unreadable(Exception):

@@ -15,7 +15,7 @@ from mcpscan.report.diff import Diff
 from mcpscan.report.links import Link
 from mcpscan.report.package_uses import named_by
 from mcpscan.report.report import Report
-from mcpscan.report.shipped import only_in_tests, without_echoes
+from mcpscan.report.shipped import only_in_tests, without_runtime_duplicates
 
 
 def own_connections(
@@ -34,7 +34,7 @@ def own_connections(
             "edge.undeclared": edge.undeclared,
         }
         anchor = diff.pairing.links.get(link) if diff else link
-        for evidence in without_echoes(edge):
+        for evidence in without_runtime_duplicates(edge):
             # A manifest names the package, and the launch says what it is used for.
             launch = link.uses[0] if evidence.method == "dependencies" else evidence
             use = _use(agent, link, launch, diff)._replace(has_other_source=bool(evidence.registry))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mcpscan.model.records import DYNAMIC, Agent, Edge, Evidence, Server
 from mcpscan.report.reach import delegates_by_agent, reachable
 from mcpscan.report.report import Report
-from mcpscan.report.shipped import without_echoes
+from mcpscan.report.shipped import without_runtime_duplicates
 
 _TRANSPORTS = {"streamable_http": "http", "in_process": "in-process"}
 _METHODS = {
@@ -127,7 +127,7 @@ def _allowed_tools(edge: Edge) -> list[str]:
 
 def _uses(edge: Edge) -> list[Evidence]:
     """A manifest says nothing on how a server is used."""
-    return [item for item in without_echoes(edge) if item.method != "dependencies"]
+    return [item for item in without_runtime_duplicates(edge) if item.method != "dependencies"]
 
 
 def distinct(values: Iterable[str | None]) -> list[str]:

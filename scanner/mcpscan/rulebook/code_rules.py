@@ -7,12 +7,10 @@ from typing import Any, NamedTuple
 
 from mcpscan.rulebook.data import data_folder, load_builtin
 from mcpscan.rulebook.fields import Fields, Selector, entry_fields, fields_from, selectors_of
+from mcpscan.rulebook.packages import LANGUAGES, PackageSyntax
 
-LANGUAGES = ("python", "javascript", "go")
 Selectors = tuple[Selector, ...]
-_GO_PROGRAMS = re.compile(r"/(?:examples?|samples?|cmd)/")
 _TOOL_FIELD = re.compile("tool|mcp", re.IGNORECASE)
-_GO_VERSION = re.compile(r"/v\d+(?=/|$)")
 
 
 def listed(written: str | Sequence[str] | None) -> tuple[str, ...]:
@@ -117,8 +115,10 @@ def builtin_rules(language: str) -> list[Rule]:
 class Rulebook:
     """One language's rules, indexed so that a call is looked up by its name."""
 
-    def __init__(self, language: str, own: Iterable[Mapping[str, Any]] = ()) -> None:
-        self.language = language
+    def __init__(
+        self, language: str, syntax: PackageSyntax, own: Iterable[Mapping[str, Any]] = ()
+    ) -> None:
+        self.syntax = syntax
         added = [Rule(data) for data in own if language_of_rule(data) in (None, language)]
         self.rules = [*builtin_rules(language), *added]
         self.by_word: dict[str, list[Rule]] = {}
@@ -131,38 +131,30 @@ class Rulebook:
         # Too many other objects have a `model` or a `client` for those to be worth a parse.
         self.tool_fields = sorted({s[-1] for s in received if s and _TOOL_FIELD.search(s[-1])})
         self.sdks = [rule for rule in self.rules if "sdk" in rule.data]
-        self._separator = "." if language == "python" else "/"
-        self._roots = self._prefixes({self._root(p) for rule in self.rules for p in rule.packages})
+        self._roots = syntax.prefixes(
+            {syntax.root(p) for rule in self.rules for p in rule.packages}
+        )
         self._matches: dict[tuple[str, tuple[str, ...]], list[Rule]] = {}
         self._libraries: dict[str, bool] = {}
         self._rule_roots: dict[str, list[str]] = {}
         self._sdks_at: dict[str, list[Rule]] = {}
 
-    def _root(self, package: str) -> str:
-        return package.partition(".")[0] if self.language == "python" else package
-
     def roots_of(self, rule: Rule) -> list[str]:
         """What a file imports if the rule applies. For a method: any package of its library."""
         if rule.id not in self._rule_roots:
             kin = [rule] if rule.packages else [r for r in self.rules if r.library == rule.library]
-            self._rule_roots[rule.id] = sorted({self._root(p) for r in kin for p in r.packages})
+            self._rule_roots[rule.id] = sorted(
+                {self.syntax.root(p) for r in kin for p in r.packages}
+            )
         return self._rule_roots[rule.id]
 
-    def _prefixes(self, packages: Iterable[str]) -> tuple[str, ...]:
-        return tuple(p[:-1] if p.endswith("*") else p + self._separator for p in packages)
-
-    def _starts(self, module: str, prefixes: tuple[str, ...]) -> bool:
-        module = _GO_VERSION.sub("", module) if self.language == "go" else module
-        return (module + self._separator).startswith(prefixes)
-
     def is_under(self, module: str, packages: Iterable[str]) -> bool:
-        return self._starts(module, self._prefixes(packages))
+        return self.syntax.starts(module, self.syntax.prefixes(packages))
 
     def is_library(self, module: str) -> bool:
         if module not in self._libraries:
-            # A Go module's own programs share its path.
-            is_program = self.language == "go" and _GO_PROGRAMS.search(module) is not None
-            self._libraries[module] = not is_program and self._starts(module, self._roots)
+            is_program = self.syntax.programs and self.syntax.programs.search(module)
+            self._libraries[module] = not is_program and self.syntax.starts(module, self._roots)
         return self._libraries[module]
 
     def is_published_as(self, module: str, distribution: str) -> bool:
@@ -177,8 +169,7 @@ class Rulebook:
     def matching(self, module: str, names: tuple[str, ...]) -> list[Rule]:
         """The rules for calling `names`, as reached from an import of `module`."""
         if (module, names) not in self._matches:
-            path = (*module.split("."), *names) if self.language == "python" else names
-            qualified = ".".join(path) if self.language == "python" else module
+            qualified, path = self.syntax.qualified(module, names)
             self._matches[module, names] = [
                 rule
                 for rule in (self.by_word.get(path[-1], ()) if path else ())

@@ -6,8 +6,9 @@ from typing import Annotated, Any, Literal
 
 from mcpscan.documents.validation import faults_in, section, wanted
 from mcpscan.model.records import Transport
-from mcpscan.rulebook.code_rules import LANGUAGES, language_of_rule, listed
+from mcpscan.rulebook.code_rules import language_of_rule, listed
 from mcpscan.rulebook.fields import SELECTED_FIELDS, entry_names
+from mcpscan.rulebook.packages import LANGUAGES
 
 # A line, and what is wrong there.
 Problem = tuple[int, str]

@@ -34,6 +34,7 @@ class Helpers(NamedTuple):
     option_parsers: list[OptionParser]
     state_holders: frozenset[str]
     schemas: dict[str, Schema]
+    field_tags: dict[str, list[str]]
 
 
 @cache
@@ -60,4 +61,5 @@ def helpers() -> Helpers:
         parsers,
         frozenset(data["state_holders"]),
         {s["package"]: Schema(**s) for s in data["schemas"]},
+        data["field_tags"],
     )

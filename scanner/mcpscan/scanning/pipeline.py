@@ -14,6 +14,7 @@ from mcpscan.extract.npm_scopes import private_scopes
 from mcpscan.extract.scripts import add_scripts
 from mcpscan.extract.unresolved import unresolved_clients
 from mcpscan.identity.seal import seal_name
+from mcpscan.index.codebase import Codebase
 from mcpscan.model.extraction import Extraction
 from mcpscan.model.records import METHOD_WEIGHTS, Method
 from mcpscan.report.merge import merge
@@ -64,7 +65,9 @@ def extractions_of(
             rules = settings.rule_files
             yield (
                 "code_scan",
-                extract_code(tree, rule_files=rules, configs=configs, jobs=jobs, progress=progress),
+                extract_code(
+                    Codebase(tree), rule_files=rules, configs=configs, jobs=jobs, progress=progress
+                ),
             )
         if "config_files" in methods and fork:
             yield "config_files", configs()

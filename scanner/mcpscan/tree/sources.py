@@ -1,23 +1,31 @@
 """Source files as bytes, for the searches that decide which are worth parsing."""
 
+from collections.abc import Iterator
+
 from mcpscan.model.diagnostics import Diagnostic, Unreadable
 from mcpscan.tree.base import MEGABYTE, Tree
 from mcpscan.tree.decoding import widened
 
 MAX_FILE_BYTES = 64 * MEGABYTE
 _MAX_KEPT_BYTES = 64 * MEGABYTE
-_LANGUAGES = {
-    **dict.fromkeys(("py", "ipynb"), "python"),
-    **dict.fromkeys(("js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"), "javascript"),
-    "go": "go",
-}
-_ONLY_WORDS = bytes(c if c < 128 and (chr(c).isalnum() or c in b"_$") else 32 for c in range(256))
+_SPACE = ord(" ")
+_ONLY_WORDS = bytes(
+    c if c < 128 and (chr(c).isalnum() or c in b"_$") else _SPACE for c in range(256)
+)
 
 
-def language_of(path: str) -> str | None:
-    stem, dot, suffix = path.rpartition(".")
-    suffix = suffix.lower()
-    return _LANGUAGES.get(suffix) if dot and not (suffix == "ts" and stem.endswith(".d")) else None
+def word_offsets(data: bytes, word: str) -> Iterator[int]:
+    """Where the word stands by itself."""
+    wanted, at = word.encode("utf-8", "replace"), -1
+    while wanted and (at := data.find(wanted, at + 1)) >= 0:
+        end = at + len(wanted)
+        starts = at == 0 or _ONLY_WORDS[data[at - 1]] == _SPACE
+        if starts and (end == len(data) or _ONLY_WORDS[data[end]] == _SPACE):
+            yield at
+
+
+def has_word(data: bytes, word: str) -> bool:
+    return next(word_offsets(data, word), None) is not None
 
 
 def words_in(data: bytes) -> list[bytes]:

@@ -1,18 +1,17 @@
-"""Evidence from source code."""
+"""The connections that source code makes."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from mcpscan.index.codebase import Codebase
 from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.model.extraction import Extraction
-from mcpscan.tree.base import Tree
-from mcpscan.tree.sources import language_of
 
 __all__ = ["extract_code"]
 
 
 def extract_code(
-    tree: Tree,
+    codebase: Codebase,
     *,
     rule_files: Sequence[tuple[str, bytes]] = (),
     configs: Callable[[], Extraction],
@@ -26,14 +25,10 @@ def extract_code(
         from mcpscan.extract.clients.user_rules import rules_and_warnings
 
         own_rules, warnings = rules_and_warnings(rule_files)
-    by_language: dict[str, list[str]] = {}
-    for path in tree.paths:
-        if language := language_of(path):
-            by_language.setdefault(language, []).append(path)
-    if not by_language:
+    if not codebase.files:
         return Extraction(diagnostics=warnings)
     from mcpscan.extract.clients.scheduling import scan_sources
 
-    found = scan_sources(tree, by_language, own_rules, configs, jobs, progress)
+    found = scan_sources(codebase, own_rules, configs, jobs, progress)
     found.diagnostics += warnings
     return found

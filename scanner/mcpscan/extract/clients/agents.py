@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from mcpscan.evaluate import collections
+from mcpscan.evaluate.choices import DIRECT
+from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import Change, External, Results, is_hole
-from mcpscan.evaluate.ways import DIRECT
 from mcpscan.extract.clients.found import AgentSite, HeldAgent
-from mcpscan.extract.clients.selection import Given, select_all, texts
+from mcpscan.extract.clients.selection import CallArguments, select_all, texts
 from mcpscan.identity.seal import seal_name
 from mcpscan.languages import ir
 from mcpscan.rulebook.code_rules import Rule
@@ -36,17 +37,15 @@ def class_agent(call: ir.Call, rule: Rule) -> AgentSite | None:
     return AgentSite(owner.module.place(owner.at), owner.at, name, name, rule.library)
 
 
-def agents_made(flow: Flow, made: External, rule: Rule) -> Results:
+def agents_made(ev: Evaluator, made: External, rule: Rule) -> Results:
     """One agent for each name that the call can give."""
     assert rule.agent is not None
     assert made.origin is not None
-    call, given = made.call, Given(made.args, rule.signature)
+    call, given = made.call, CallArguments(made.args, rule.signature)
     kind = (made.origin.module.rpartition(".")[2], *made.origin.names)[-2]
-    modes = [
-        mode for mode, _ in texts(flow.ev, given, rule.agent.permission_mode) if not is_hole(mode)
-    ]
+    modes = [mode for mode, _ in texts(ev, given, rule.agent.permission_mode) if not is_hole(mode)]
     found: Results = []
-    for name, way in texts(flow.ev, given, rule.agent.name) or [("", DIRECT)]:
+    for name, via in texts(ev, given, rule.agent.name) or [("", DIRECT)]:
         declared = " ".join(name.split()) if name and not is_hole(name) else None
         site = AgentSite(
             call.scope.module.place(call.at),
@@ -56,7 +55,7 @@ def agents_made(flow: Flow, made: External, rule: Rule) -> Results:
             rule.library,
             seal_name(modes[0]) if modes else None,
         )
-        found.append((HeldAgent(site, made), way))
+        found.append((HeldAgent(site, made), via))
     return found
 
 
@@ -74,7 +73,7 @@ def handed_to(flow: Flow, made: External) -> Results:
         if rule.agent is None:
             continue
         selectors = (*rule.agent.receives, *rule.agent.delegates_to)
-        values = select_all(flow.ev, Given(made.args, rule.signature), selectors)
+        values = select_all(flow.ev, CallArguments(made.args, rule.signature), selectors)
         fields = {selector[-1] for selector in selectors if selector}
         values += _stored(flow, made, fields) + flow.assignments.given_to(made, fields)
         found += flow.held_by_all(values)

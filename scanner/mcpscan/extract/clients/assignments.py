@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import reduce
 from typing import NamedTuple
 
-from mcpscan.evaluate import calls, collections
-from mcpscan.evaluate.evaluator import Evaluator
-from mcpscan.evaluate.values import Change, External, Results, joined
-from mcpscan.evaluate.ways import through
+from mcpscan.evaluate import collections, running
+from mcpscan.evaluate.choices import joined, through
+from mcpscan.evaluate.core import Evaluator
+from mcpscan.evaluate.values import Change, External, Results, is_opaque
+from mcpscan.index.uses import is_receiver
 from mcpscan.languages import ir
 from mcpscan.languages.module import Module
 from mcpscan.model.records import Place
-
-_HINT = re.compile("agent|mcp", re.IGNORECASE)
-_RECEIVERS = ("self", "this")
-# Most objects with a field such as `tools` are no agents.
-_OWNER_STEPS = 300
 
 
 class Assignment(NamedTuple):
@@ -36,7 +31,7 @@ def assignments_in(module: Module, field: str) -> Iterator[Assignment]:
     for scope in module.scopes_writing(f".{field}", module.scope):
         for variable, stores in list(scope.stores.items()):
             for store in stores:
-                is_own = variable in _RECEIVERS and len(store.path) == 1
+                is_own = is_receiver(scope, variable) and len(store.path) == 1
                 if store.path and getattr(store.path[-1], "value", None) == field and not is_own:
                     start: ir.Expr = ir.Name(variable, store.at, store.guard)
                     yield Assignment(reduce(ir.Get, store.path[:-1], start), field, store, scope)
@@ -48,13 +43,12 @@ class Assignments:
         self._by_call: dict[ir.Call, list[Assignment]] = {}
 
     def record(self, assignment: Assignment) -> None:
-        frame = self._ev.open_frame(assignment.scope)
-        # Callers are costly to find, so they are sought only where a name is a hint.
-        if not _HINT.search(f"{ir.last_name(assignment.owner)}.{assignment.field}"):
-            frame = calls.uncalled(frame)
-        owners = (
-            self._ev.within(_OWNER_STEPS, lambda: self._ev.values(assignment.owner, frame)) or []
-        )
+        ev = self._ev
+        # Most objects with a field such as `tools` are known to be of the repository's own classes.
+        by_type = ev.values(assignment.owner, running.summary_frame(ev, assignment.scope))
+        if not any(is_opaque(owner) for owner, _ in by_type):
+            return
+        owners = ev.values(assignment.owner, ev.open_frame(assignment.scope))
         for call in dict.fromkeys(v.call for v, _ in owners if isinstance(v, External)):
             if call.scope is not assignment.scope:
                 self._by_call.setdefault(call, []).append(assignment)
@@ -63,9 +57,9 @@ class Assignments:
         found: Results = []
         for owner, field, store, scope in self._by_call.get(made.call, ()):
             frame = self._ev.open_frame(scope)
-            for value, way in self._ev.values(owner, frame) if field in fields else ():
+            for value, via in self._ev.values(owner, frame) if field in fields else ():
                 if isinstance(value, External) and value.call is made.call:
                     given = collections.changed_value(Change(store, (), frame, False))
                     here = through(scope.module.place(store.at))
-                    found += joined(joined(self._ev.values(*given), way.picks_only()), here)
+                    found += joined(joined(self._ev.values(*given), via.picks_only()), here)
         return found

@@ -6,21 +6,21 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from mcpscan.evaluate import collections, documents
+from mcpscan.evaluate.choices import DIRECT, Choices, joined, through
 from mcpscan.evaluate.values import (
     Closure,
     External,
     FileText,
     Instance,
+    Lazy,
     Map,
     Member,
     Seq,
     Value,
     is_absent,
     is_hole,
-    joined,
     text_of,
 )
-from mcpscan.evaluate.ways import DIRECT, Way, through
 from mcpscan.extract.clients.found import Connection, Connections
 from mcpscan.extract.clients.selection import (
     Reading,
@@ -40,7 +40,7 @@ from mcpscan.model.records import DYNAMIC, Place
 from mcpscan.model.text import has_hole
 from mcpscan.rulebook.code_rules import Rule, Servers, listed
 from mcpscan.rulebook.fields import Fields
-from mcpscan.tree.layout import folders_above, is_test
+from mcpscan.tree.layout import folders_above
 
 if TYPE_CHECKING:
     from mcpscan.extract.clients.flow import Flow
@@ -75,14 +75,14 @@ class Reader:
             peers = self.flow.peers_of(self.made)
             found += [
                 c
-                for name, way in peers
-                for c in self.sealed(Launch(inprocess=name), self.site, way)
+                for name, via in peers
+                for c in self.sealed(Launch(inprocess=name), self.site, via)
             ]
             found = found or self.unknown("an in-memory server that was not found", "in_process")
         if "known_only" in self.options:
-            found = [(c, way) for c, way in found if c.sighting.identity != DYNAMIC]
+            found = [(c, via) for c, via in found if c.sighting.identity != DYNAMIC]
         if rule.shape:
-            return [(c.but(from_shape=True), way) for c, way in found]
+            return [(c.but(from_shape=True), via) for c, via in found]
         return (
             [(c.but(keyed_tools=True), w) for c, w in found]
             if "keyed_tools" in self.options
@@ -92,7 +92,7 @@ class Reader:
     def seal(self, launch: Launch, place: Place) -> Sighting:
         words = [launch.url or "", launch.command or "", *launch.args]
         self.ev.step(_SEAL_STEPS + sum(map(len, words)) // _CHARACTERS_PER_STEP)
-        tree = self.ev.files.tree
+        tree = self.ev.tree
         folders = [*dict.fromkeys([*folders_above(place.path), *folders_above(self.site.path)])]
         return seal_launch(
             launch,
@@ -102,25 +102,25 @@ class Reader:
             rule=self.rule.id,
             place=place,
             project=tree.project_of(place.path),
-            test=is_test(place.path),
+            test=self.ev.index.is_test(place.path),
         )
 
-    def sealed(self, launch: Launch, place: Place, way: Way = DIRECT) -> Connections:
+    def sealed(self, launch: Launch, place: Place, via: Choices = DIRECT) -> Connections:
         found = []
         for one in each_server(launch):
             sighting = self.seal(one, place)
-            if entry := self.flow.configured.passed_through(way.trace, sighting.identity):
-                found += joined(self.adopted([entry]), way)
+            if entry := self.flow.configured.passed_through(via.trace, sighting.identity):
+                found += joined(self.adopted([entry]), via)
             else:
-                found.append((Connection(sighting, self.site), way))
+                found.append((Connection(sighting, self.site), via))
         return found
 
     def adopted(self, entries: list[Sighting]) -> Connections:
         """A config's entries, as connections that this code makes."""
-        project = self.ev.files.tree.project_of(self.site.path)
+        project = self.ev.tree.project_of(self.site.path)
         found = []
         for entry in entries:
-            test = entry.evidence.test or is_test(self.site.path)
+            test = self.ev.index.is_test(self.site.path)
             evidence = replace(
                 entry.evidence, method="code_scan", rule=self.rule.id, trace=(), test=test
             )
@@ -149,7 +149,7 @@ class Reader:
         if root is self.root and self.made is not None:
             rows = self.flow.amended(self.made, rows)
         found = [
-            c for row, way in rows for c in self.from_row(row, way, fields, place, name, depth)
+            c for row, via in rows for c in self.from_row(row, via, fields, place, name, depth)
         ]
         names_one = fields.selectors.keys() & {"command", "url", "target", "connector"}
         if found or root is not self.root or not names_one or self.rule.shape or self.rule.servers:
@@ -159,10 +159,10 @@ class Reader:
         # In a branch, values that all lack the field are meant for another branch.
         is_weak = self.made is not None and self.made.call.guard is not None
         unknown = self.unknown("no command or URL was found", fields.transport)
-        return [(connection.but(is_weak=is_weak), way) for connection, way in unknown]
+        return [(connection.but(is_weak=is_weak), via) for connection, via in unknown]
 
     def from_row(
-        self, row: Reading, way: Way, fields: Fields, place: Place, name: str | None, depth: int
+        self, row: Reading, via: Choices, fields: Fields, place: Place, name: str | None, depth: int
     ) -> Connections:
         values = {**row.values, "name": name or row.values.get("name")}
         inner, wrapped = values.pop("target", None), values.pop("wraps", None)
@@ -187,15 +187,15 @@ class Reader:
             held = self.target(inner, place, values["name"], depth + 1, fields)
         if held:
             settings = self.seal(settings_of(values), place)
-            return joined([(c.refined(settings), own) for c, own in held], way)
+            return joined([(c.refined(settings), own) for c, own in held], via)
         if launch is not None:
-            return self.sealed(launch, place, way)
+            return self.sealed(launch, place, via)
         if (
             row.unknown
             and not self.rule.shape
             and fields.selectors.keys() & {"command", "url", "target"}
         ):
-            return joined(self.unknown(row.unknown, fields.transport, values["name"], place), way)
+            return joined(self.unknown(row.unknown, fields.transport, values["name"], place), via)
         return []
 
     def in_process(self, value: Value, place: Place, name: str | None) -> Connections:
@@ -210,8 +210,8 @@ class Reader:
             served = [(str(value.key), DIRECT)] if is_class and not str(value.key).isupper() else []
         return [
             c
-            for own, way in served
-            for c in self.sealed(Launch(name=name, inprocess=own), place, way)
+            for own, via in served
+            for c in self.sealed(Launch(name=name, inprocess=own), place, via)
         ]
 
     def target(
@@ -237,15 +237,15 @@ class Reader:
             launch = describe({"target": value, "name": name}, self.rule.entry)
             return self.sealed(launch, place) if launch and is_url(value) else []
         if isinstance(value, Closure):
-            made = [(v, way) for v, way in self.flow.returned_by(value) if not is_absent(v)]
+            made = [(v, via) for v, via in self.flow.returned_by(value) if not is_absent(v)]
             return [
                 c
-                for v, way in made
-                for c in joined(self.target(v, place, name, depth + 1, outer), way)
+                for v, via in made
+                for c in joined(self.target(v, place, name, depth + 1, outer), via)
             ]
         if found := self.flow.connections_in(value):
             return (
-                [(c.refined(self.seal(Launch(name=name), place)), way) for c, way in found]
+                [(c.refined(self.seal(Launch(name=name), place)), via) for c, via in found]
                 if name
                 else found
             )
@@ -254,14 +254,14 @@ class Reader:
         ):
             found = self.server(value, self.rule.entry, place, name, depth)
         if self.rule.shape:
-            return [(c, way) for c, way in found if c.sighting.identity != DYNAMIC]
+            return [(c, via) for c, via in found if c.sighting.identity != DYNAMIC]
         return found or self.unknown(text_of(value), outer and outer.transport, name, place)
 
     def place_of(self, entry: Map, otherwise: Place) -> Place:
         own = None if entry.path else entry.place(entry.at)
         return own if own and (otherwise == self.site or own.path != otherwise.path) else otherwise
 
-    def container_in(self, value: Map) -> list[tuple[Value, Way]]:
+    def container_in(self, value: Map) -> list[tuple[Value, Choices]]:
         keys = {entry.key for entry, _ in collections.entries(self.ev, value)}
         return select_all(self.ev, value, [(key,) for key in _CONTAINERS if key in keys])
 
@@ -269,40 +269,50 @@ class Reader:
         """A list of servers, a map of them by name, or a document that holds one."""
         found: Connections = []
         if isinstance(value, Map) and (inner := self.container_in(value)) and depth <= _MAX_NESTING:
-            return [c for v, way in inner for c in joined(self.several(v, depth + 1), way)]
+            return [c for v, via in inner for c in joined(self.several(v, depth + 1), via)]
         if isinstance(value, Map):
-            for entry, way in collections.entries(self.ev, value):
+            for entry, via in collections.entries(self.ev, value):
                 place = entry.place if entry.place and not value.path else self.site
                 name = entry.key if isinstance(entry.key, str) else None
-                for item, both in joined(self.ev.values(*entry.value), way):
-                    found += joined(self.target(item, place, name or "*", _MAX_NESTING - 1), both)
+                found += self.one_of_several(entry.value, via, place, name or "*", _MAX_NESTING - 1)
         elif isinstance(value, Seq):
-            for item, way in collections.element_values(self.ev, value):
-                found += joined(self.target(item, self.site, None, max(depth + 1, 2)), way)
+            for item, via in collections.elements(self.ev, value):
+                found += self.one_of_several(item, via, self.site, None, max(depth + 1, 2))
         else:
             return self.target(value, self.site, None, depth)
         if len({connection.key for connection, _ in found}) > 1:
-            return [(connection.but(in_group=True), way) for connection, way in found]
+            return [(connection.but(in_group=True), via) for connection, via in found]
         return found
+
+    def one_of_several(
+        self, item: Lazy, via: Choices, place: Place, name: str | None, depth: int
+    ) -> Connections:
+        """One entry that is costly to follow must not lose the others."""
+
+        def read() -> Connections:
+            values = joined(self.ev.values(*item), via)
+            return [c for v, own in values for c in joined(self.target(v, place, name, depth), own)]
+
+        return self.ev.attempt(read, [])
 
     def servers(self, spec: Servers) -> Connections:
         found: Connections = []
         for selector in spec.each:
-            for value, way in select(self.ev, self.root, selector):
+            for value, via in select(self.ev, self.root, selector):
                 if isinstance(value, Unreached):
                     continue
-                found += joined(self.several(value, 0), way)
+                found += joined(self.several(value, 0), via)
         if not found:
             return []
-        for row, way in (
+        for row, via in (
             read_fields(self.ev, self.root, spec.shared)[:1] if spec.shared.selectors else ()
         ):
             settings = self.seal(settings_of(row.values), self.site)
-            found = [(c.refined(settings) if own.agrees(way) else c, own) for c, own in found]
+            found = [(c.refined(settings) if own.agrees(via) else c, own) for c, own in found]
         names = texts(self.ev, self.root, spec.prefixed_tools)
-        return [(self.with_prefixed(c, joined(names, way)), way) for c, way in found]
+        return [(self.with_prefixed(c, joined(names, via)), via) for c, via in found]
 
-    def with_prefixed(self, connection: Connection, names: list[tuple[str, Way]]) -> Connection:
+    def with_prefixed(self, connection: Connection, names: list[tuple[str, Choices]]) -> Connection:
         prefix = f"{_TOOL_PREFIX}{connection.sighting.name}__"
         tools = [name.removeprefix(prefix) for name, _ in names if name.startswith(prefix)]
         if not tools:
@@ -310,7 +320,7 @@ class Reader:
         return connection.refined(self.seal(settings_of({"allowed_tools": tools}), self.site))
 
     def loaded(self, written: str) -> Connections:
-        path = documents.find_file(self.ev.files.tree, written, self.site.path)
+        path = documents.find_file(self.ev.tree, written, self.site.path)
         if path is None:
             return [] if self.rule.shape else self.unknown(documents.not_committed(written))
         if entries := self.flow.configured.in_file(path):
@@ -322,30 +332,28 @@ class Reader:
         names = [
             n for s in self.rule.selectors("named", "each") for n in texts(self.ev, self.root, [s])
         ]
-        for name, way in names:
+        for name, via in names:
             entry = (
                 None
                 if has_hole(name)
                 else self.flow.configured.named(seal_name(name), dialects, self.site.path)
             )
             found += (
-                joined(self.adopted([entry]), way)
+                joined(self.adopted([entry]), via)
                 if entry
                 else self.flow.defined_in_code(name, self.site)
             )
-        return [(c.but(in_group=len(names) > 1, namespaced=True), way) for c, way in found]
+        return [(c.but(in_group=len(names) > 1, namespaced=True), via) for c, via in found]
 
     def embedded(self) -> Connections:
         found: Connections = []
-        for value, way in select_all(self.ev, self.root, self.rule.selectors("embeds")):
+        for value, via in select_all(self.ev, self.root, self.rule.selectors("embeds")):
             written = value.path if isinstance(value, FileText) else text_of(value)
             if "\n" not in written:
-                path = documents.find_file(self.ev.files.tree, written, self.site.path)
+                path = documents.find_file(self.ev.tree, written, self.site.path)
                 entries = self.flow.configured.in_file(path or "")
             else:
-                start = way.trace[-1] if way.trace else self.site
-                entries = extract_embedded(
-                    self.ev.files.tree, start.path, written, start.line
-                ).sightings
-            found += joined(self.adopted(entries), way)
+                start = via.trace[-1] if via.trace else self.site
+                entries = extract_embedded(self.ev.tree, start.path, written, start.line).sightings
+            found += joined(self.adopted(entries), via)
         return found

@@ -9,8 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from mcpscan.evaluate import calls, collections, members
-from mcpscan.evaluate.evaluator import Evaluator
+from mcpscan.evaluate import collections, running
+from mcpscan.evaluate.choices import DIRECT, Choices, joined, through
+from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import (
     CALLED,
     Arguments,
@@ -27,34 +28,38 @@ from mcpscan.evaluate.values import (
     Seq,
     Value,
     arguments,
+    arguments_of,
     call_chain,
+    is_absent,
     is_hole,
-    joined,
+    is_opaque,
     only,
+    origin_of,
     ready,
 )
-from mcpscan.evaluate.ways import DIRECT, Way, through
 from mcpscan.extract.clients import agents
 from mcpscan.extract.clients.assignments import Assignments
 from mcpscan.extract.clients.configured import Configured
 from mcpscan.extract.clients.connections import Reader
 from mcpscan.extract.clients.found import Connection, Connections
-from mcpscan.extract.clients.selection import Given, Reading, read_fields, select, select_all, texts
+from mcpscan.extract.clients.selection import (
+    CallArguments,
+    Reading,
+    read_fields,
+    select,
+    select_all,
+    texts,
+)
+from mcpscan.extract.clients.sites import place_of
 from mcpscan.identity.seal import seal_name
+from mcpscan.index.reach import Reach
 from mcpscan.languages import ir
 from mcpscan.model.records import Place
 from mcpscan.model.text import has_hole, hole
 from mcpscan.rulebook.code_rules import Rule, Rulebook
 
 LaterCall = tuple[ir.Call, Rule]
-_ITEM_STEPS = 12_000
-# Most functions that an agent is given are plain tools, with no server behind them.
-_FUNCTION_STEPS = 600
 _UNKNOWN_ARGUMENT = hole("an argument")
-
-
-def place_of(call: ir.Call) -> Place:
-    return call.scope.module.place(call.at)
 
 
 def source_of(value: Value) -> External | None:
@@ -70,7 +75,8 @@ class Flow:
         self.peers: dict[ir.Call, list[LaterCall]] = {}
         self.assignments = Assignments(ev)
         self.by_name: dict[str | None, Connections] = {}
-        self.gave_up = False
+        # Where the connections that are being followed can get to.
+        self.reach = Reach(ev.index, ())
 
     def rules_for(self, value: External) -> list[Rule]:
         origin, callee = value.origin, value.callee
@@ -80,17 +86,17 @@ class Flow:
         if not (isinstance(callee, Member) and isinstance(callee.owner, Instance)):
             return []
         # A method that a library's decorator adds to the repository's own class.
-        imports = self.ev.imports.written_imports(value.call.scope.module.path)
+        imports = self.ev.index.written_imports(value.call.scope.module.path)
         return [
             rule
             for rule in self.rules.for_method(str(callee.key))
             if rule.connects and any(self.rules.is_under(name, rule.packages) for name in imports)
         ]
 
-    def library_calls(self, value: Value) -> list[tuple[External, Way]]:
+    def library_calls(self, value: Value) -> list[tuple[External, Choices]]:
         """The value as a library's object: itself, or the part that a subclass inherits."""
-        found = calls.library_part(self.ev, value) if isinstance(value, Instance) else only(value)
-        return [(made, way) for made, way in found if isinstance(made, External)]
+        found = running.library_part(self.ev, value) if isinstance(value, Instance) else only(value)
+        return [(made, via) for made, via in found if isinstance(made, External)]
 
     def made_by(self, value: External) -> Connections:
         """The connections that the call itself makes."""
@@ -103,7 +109,7 @@ class Flow:
                 for found in Reader(
                     self,
                     rule,
-                    Given(value.args, rule.signature, getattr(value.callee, "owner", None)),
+                    CallArguments(value.args, rule.signature, getattr(value.callee, "owner", None)),
                     place_of(value.call),
                     value,
                 ).read()
@@ -120,7 +126,7 @@ class Flow:
         keys = {getattr(pair.key, "value", None) for pair in literal.pairs}
         for rule in self.rules.shapes:
             if keys.issuperset(rule.shape) and all(
-                wanted is None or any(v == wanted for v, _ in members.get(self.ev, literal, key))
+                wanted is None or any(v == wanted for v, _ in self.ev.get(literal, key))
                 for key, wanted in rule.shape.items()
             ):
                 found += Reader(self, rule, literal, site, None).read()
@@ -136,7 +142,7 @@ class Flow:
         return self.ev.once(("held", key), lambda: _distinct(self._held_by(value)))
 
     def held_by_all(self, results: Results) -> Results:
-        return [found for value, way in results for found in joined(self.held_by(value), way)]
+        return [found for value, via in results for found in joined(self.held_by(value), via)]
 
     def _held_by(self, value: Object) -> Results:
         ev = self.ev
@@ -150,15 +156,11 @@ class Flow:
                 else self._in_entries(value)
             )
         if isinstance(value, Closure):
-            return (
-                ev.within(_FUNCTION_STEPS, lambda: self.held_by_all(self.returned_by(value))) or []
-            )
+            return self._returned_connections(value)
         if isinstance(value, Partial):
-            return self.held_by_all(
-                calls.apply(ev, value.function, value.args, value.call, value.frame)
-            )
+            return self.held_by_all(ev.apply(value.function, value.args, value.call, value.frame))
         if isinstance(value, Instance):
-            inherited = self.held_by_all(calls.library_part(ev, value))
+            inherited = self.held_by_all(running.library_part(ev, value))
             return inherited or (self._in_arguments(value.args) if value.args else [])
         if isinstance(value, Member):
             return self._in_member(value)
@@ -168,20 +170,26 @@ class Flow:
     def returned_by(self, function: Closure) -> Results:
         """When a library calls it."""
         required = [p for p in function.scope.filled().parameters if not p.default]
-        return calls.run(
+        return running.run(
             self.ev, function, arguments(*[ready(_UNKNOWN_ARGUMENT)] * len(required)), None
         )
 
     def _in_item(self, item: Lazy) -> Results:
         """One tool that is costly to follow must not lose an agent the others."""
-        held = self.ev.within(_ITEM_STEPS, lambda: self.held_by_all(self.ev.values(*item)))
-        self.gave_up |= held is None
-        return held or []
+        return self.ev.attempt(lambda: self.held_by_all(self.ev.values(*item)), [])
+
+    def _returned_connections(self, function: Closure) -> Results:
+        """Most functions that an agent is given are plain tools, which no connection can reach."""
+        scope, index = function.scope, self.ev.index
+        captures = function.this is not None or scope.parent is not scope.module.scope
+        if not captures and not self.reach.has_dependent(index.unit_of(scope.module.path)):
+            return []
+        return self.ev.attempt(lambda: self.held_by_all(self.returned_by(function)), [])
 
     def _in_entries(self, source: Map) -> Results:
         listed = collections.entries(self.ev, source)
         return self.held_by_all(
-            [r for e, way in listed for r in joined(self.ev.values(*e.value), way)]
+            [r for e, via in listed for r in joined(self.ev.values(*e.value), via)]
         )
 
     def _in_arguments(self, args: Arguments) -> Results:
@@ -202,15 +210,15 @@ class Flow:
                 c.with_tool(key)
                 if isinstance(c, Connection) and c.keyed_tools and value.subscript
                 else c,
-                way,
+                via,
             )
-            for c, way in held
+            for c, via in held
         ]
 
     def _in_call(self, value: External) -> Results:
         rules = self.rules_for(value)
         if agent_rule := next((rule for rule in rules if rule.agent), None):
-            return agents.agents_made(self, value, agent_rule)
+            return agents.agents_made(self.ev, value, agent_rule)
         here = through(place_of(value.call))
         held: Results = [*self.made_by(value)]
         held = held or [*self.shaped(value.args.keywords, place_of(value.call))]
@@ -224,7 +232,7 @@ class Flow:
         """`client.get_tools(server_name="x")` holds only that one of the client's servers."""
         method = value.callee.key if isinstance(value.callee, Member) else None
         for rule in self.rules.for_method(method) if held and isinstance(method, str) else ():
-            given = Given(value.args, rule.signature)
+            given = CallArguments(value.args, rule.signature)
             if names := [name for name, _ in texts(self.ev, given, rule.selectors("picks"))]:
                 return _picked(held, names) or held
         return held
@@ -233,9 +241,11 @@ class Flow:
         """Notes a call that changes its receiver, so that the receiver can be asked about it."""
         assert isinstance(call.callee, ir.Get)
         frame = self.ev.open_frame(call.scope)
-        for receiver, _ in self.ev.values(call.callee.owner, frame):
+        for receiver, _ in (
+            self.ev.values(call.callee.owner, frame) if self._may_change(call, rule) else ()
+        ):
             if self.served_by(receiver):
-                given = Given(calls.arguments_of(call, frame), rule.signature)
+                given = CallArguments(arguments_of(call, frame), rule.signature)
                 for end, _ in select_all(self.ev, given, rule.selectors("attaches")):
                     if pair := source_of(end):
                         _add(self.peers, pair.call, (call, rule))
@@ -249,69 +259,89 @@ class Flow:
             for made in chain:
                 _add(self.later_calls, made.call, (call, rule))
 
+    def _may_change(self, call: ir.Call, rule: Rule) -> bool:
+        """Many objects have a `connect` or a `run`. Types rule most out, with no search."""
+        ev, summary = self.ev, running.summary_frame(self.ev, call.scope)
+        origins = [
+            origin_of(v) for v, _ in ev.values(call.callee, summary) if is_opaque(v) or is_absent(v)
+        ]
+        if not any(origin is None or self.rules.is_library(origin.module) for origin in origins):
+            return False
+        given = CallArguments(arguments_of(call, summary), rule.signature)
+        handed = (
+            v for selector in rule.selectors("attaches") for v, _ in select(ev, given, selector)
+        )
+        return (
+            rule.connects
+            or "amends" in rule.data
+            or any(isinstance(v, Object) or is_hole(v) for v in handed)
+        )
+
     def _chain(self, value: Value) -> Iterable[External]:
         return call_chain(source_of(value) or next((m for m, _ in self.library_calls(value)), None))
 
-    def _later(self, value: External, meaning: str) -> Iterable[tuple[ir.Call, Rule, Frame, Way]]:
+    def _later(
+        self, value: External, meaning: str
+    ) -> Iterable[tuple[ir.Call, Rule, Frame, Choices]]:
         for call, rule in self.later_calls.get(value.call, ()):
             if meaning in rule.data and isinstance(call.callee, ir.Get):
                 frame = self.ev.open_frame(call.scope, value.frame)
                 receivers = self.ev.values(call.callee.owner, frame)
-                ways = [
+                routes = [
                     w for v, w in receivers if any(m.call is value.call for m in self._chain(v))
                 ]
-                for way in {frozenset(w.picks.items()): w for w in ways}.values():
-                    yield call, rule, frame, way.picks_only()
+                for via in {frozenset(w.picks.items()): w for w in routes}.values():
+                    yield call, rule, frame, via.picks_only()
 
     def attached_to(self, value: External) -> Results:
         found: Results = []
-        for call, rule, frame, way in self._later(value, "attaches"):
-            given = Given(calls.arguments_of(call, frame), rule.signature)
+        for call, rule, frame, via in self._later(value, "attaches"):
+            given = CallArguments(arguments_of(call, frame), rule.signature)
             held = self.held_by_all(select_all(self.ev, given, rule.selectors("attaches")))
             for made, _ in self.ev.values(call, frame) if not held else ():
                 held += self.made_by(made) if isinstance(made, External) else []
-            found += joined(joined(held, way), through(place_of(call)))
+            found += joined(joined(held, via), through(place_of(call)))
         return found
 
     def amended(
-        self, value: External, rows: list[tuple[Reading, Way]]
-    ) -> list[tuple[Reading, Way]]:
+        self, value: External, rows: list[tuple[Reading, Choices]]
+    ) -> list[tuple[Reading, Choices]]:
         for call, rule, frame, _ in self._later(value, "amends"):
             assert rule.amends is not None
-            given = Given(calls.arguments_of(call, frame), rule.signature)
+            given = CallArguments(arguments_of(call, frame), rule.signature)
             changes = read_fields(self.ev, given, rule.amends)
             rows = [
                 (Reading(_updated(row.values, change.values), row.unknown), both)
-                for row, way in rows
-                for change, both in joined(changes, way) or [(Reading({}, None), way)]
+                for row, via in rows
+                for change, both in joined(changes, via) or [(Reading({}, None), via)]
             ]
         return rows
 
-    def served_by(self, value: Value) -> list[tuple[str, Way]]:
+    def served_by(self, value: Value) -> list[tuple[str, Choices]]:
         """The names of the server objects that a value can be."""
-        found: list[tuple[str, Way]] = []
-        for made, way in self.library_calls(source_of(value) or value):
+        found: list[tuple[str, Choices]] = []
+        for made, via in self.library_calls(source_of(value) or value):
             for rule in (rule for rule in self.rules_for(made) if "serves" in rule.data):
-                given = Given(made.args, rule.signature)
+                given = CallArguments(made.args, rule.signature)
                 names = [
                     n
                     for n in texts(self.ev, given, rule.selectors("serves", "name"))
                     if not is_hole(n[0])
                 ]
                 names = names or [(agents.variable_name(made.call) or "server", DIRECT)]
-                found += joined(joined(names, way), through(place_of(made.call)))
+                found += joined(joined(names, via), through(place_of(made.call)))
         return found
 
-    def peers_of(self, pair: External) -> list[tuple[str, Way]]:
-        found: list[tuple[str, Way]] = []
+    def peers_of(self, pair: External) -> list[tuple[str, Choices]]:
+        found: list[tuple[str, Choices]] = []
         for call, rule in self.peers.get(pair.call, ()):
             assert isinstance(call.callee, ir.Get)
             frame = self.ev.open_frame(call.scope, pair.frame)
-            given = Given(calls.arguments_of(call, frame), rule.signature)
+            given = CallArguments(arguments_of(call, frame), rule.signature)
             for selector in rule.selectors("attaches"):
-                for end, way in select(self.ev, given, selector):
+                for end, via in select(self.ev, given, selector):
                     if (source := source_of(end)) and source.call is pair.call:
-                        for server, both in joined(self.ev.values(call.callee.owner, frame), way):
+                        for server, both in joined(self.ev.values(call.callee.owner, frame), via):
                             found += joined(self.served_by(server), both)
         return found
 
@@ -322,22 +352,22 @@ class Flow:
 
 
 def _connections(results: Results) -> Connections:
-    return [(value, way) for value, way in results if isinstance(value, Connection)]
+    return [(value, via) for value, via in results if isinstance(value, Connection)]
 
 
 def _distinct(results: Results) -> Results:
     return list(
         {
-            (id(value), frozenset(way.picks.items())): (value, way)
-            for value, way in reversed(results)
+            (id(value), frozenset(via.picks.items())): (value, via)
+            for value, via in reversed(results)
         }.values()
     )[::-1]
 
 
 def _picked(held: Results, names: list[str]) -> Results:
     return [
-        (c.but(in_group=len(names) > 1), way)
-        for c, way in _connections(held)
+        (c.but(in_group=len(names) > 1), via)
+        for c, via in _connections(held)
         if c.sighting.name in names
     ]
 

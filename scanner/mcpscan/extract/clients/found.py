@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
+from mcpscan.evaluate.choices import Choices
 from mcpscan.evaluate.values import Object
-from mcpscan.evaluate.ways import Way
 from mcpscan.identity.seal import seal_names
 from mcpscan.model.extraction import Sighting
 from mcpscan.model.records import Place
@@ -97,4 +97,4 @@ class HeldAgent(Object):
         self.site, self.holds = site, holds
 
 
-Connections: TypeAlias = "list[tuple[Connection, Way]]"
+Connections: TypeAlias = "list[tuple[Connection, Choices]]"

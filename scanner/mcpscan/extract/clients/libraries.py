@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from mcpscan.evaluate.evaluator import Evaluator
+from mcpscan.evaluate.core import Evaluator
 from mcpscan.extract.clients.outcome import Outcome
 from mcpscan.languages import ir
 from mcpscan.languages.module import Module
@@ -10,26 +10,24 @@ from mcpscan.model.records import Sdk
 from mcpscan.rulebook.code_rules import Rulebook, listed
 from mcpscan.tree.layout import is_test
 
-_ECOSYSTEMS = {"python": "pypi", "javascript": "npm", "go": "go"}
-
 
 def note_imports(ev: Evaluator, rules: Rulebook, paths: Iterable[str], outcome: Outcome) -> None:
     """One record for each library and project, so that few files are parsed for this alone."""
     seen: set[tuple[str, str]] = set()
-    for path in sorted(paths, key=lambda path: (is_test(path), not ev.files.is_parsed(path))):
-        project = ev.files.tree.project_of(path)
+    for path in sorted(paths, key=lambda path: (is_test(path), not ev.modules.is_parsed(path))):
+        project = ev.tree.project_of(path)
         unexplained = (
             path not in outcome.reached and path not in outcome.clients and not is_test(path)
         )
-        for written in ev.imports.written_imports(path):
+        for written in ev.index.written_imports(path):
             for rule in rules.sdks_at(written):
                 sdk = rule.data["sdk"]
                 is_client = unexplained and rules.is_under(written, listed(sdk.get("clients")))
-                if ((project, rule.id) in seen and not is_client) or ev.imports.resolve(
+                if ((project, rule.id) in seen and not is_client) or ev.index.resolve(
                     written, path
                 ):
                     continue
-                module = ev.files.module(path)
+                module = ev.modules.module(path)
                 at = (
                     next((at for _, at in module.imports_naming(written)), None) if module else None
                 )
@@ -37,7 +35,7 @@ def note_imports(ev: Evaluator, rules: Rulebook, paths: Iterable[str], outcome: 
                     continue
                 if (project, rule.id) not in seen:
                     seen.add((project, rule.id))
-                    identity = f"{_ECOSYSTEMS[rules.language]}:{sdk['name']}"
+                    identity = f"{ev.language.ecosystem}:{sdk['name']}"
                     outcome.sdks.append(
                         Sdk(sdk["name"], None, sdk["role"], *module.place(at), identity)
                     )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from mcpscan.extract.clients.found import AgentSite, Connection, ConnectionKey
 from mcpscan.identity.seal import seal_names
+from mcpscan.index.program import ProgramIndex
 from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.model.extraction import Extraction, Sighting
 from mcpscan.model.records import MAX_TRACE, Agent, Delegation, Place, Sdk
@@ -18,7 +19,7 @@ from mcpscan.tree.layout import is_test
 _UNRESOLVED = "an MCP client is used here, but no connection to a server was found"
 
 
-class Use(NamedTuple):
+class Reach(NamedTuple):
     sighting: Sighting
     agent: AgentSite | None
     trace: tuple[Place, ...]
@@ -29,18 +30,20 @@ class Use(NamedTuple):
 
 class Outcome:
     def __init__(self) -> None:
-        self.uses: dict[ConnectionKey, list[Use]] = {}
+        self.uses: dict[ConnectionKey, list[Reach]] = {}
         self.tools: dict[ConnectionKey, set[str]] = {}
         self.delegations: set[tuple[AgentSite, AgentSite]] = set()
         # The first line of each file that uses a client library.
         self.clients: dict[str, int] = {}
         self.reached: set[str] = set()
+        # Files in test folders that the product imports.
+        self.promoted: set[str] = set()
         self.sdks: list[Sdk] = []
         self.diagnostics: list[Diagnostic] = []
 
     def add(self, connection: Connection, trace: Sequence[Place], agent: AgentSite | None) -> None:
         steps = tuple(dict.fromkeys((*trace, connection.site)))
-        use = Use(
+        use = Reach(
             connection.sighting,
             agent,
             steps,
@@ -60,6 +63,10 @@ class Outcome:
             tool = tool.removeprefix(prefix)
         self.tools.setdefault(connection.key, set()).update(seal_names([tool]))
 
+    def note_promoted(self, index: ProgramIndex) -> None:
+        paths = {*self.reached, *(site.place.path for pair in self.delegations for site in pair)}
+        self.promoted = {path for path in paths if is_test(path) and not index.is_test(path)}
+
     def absorb(self, other: Outcome) -> None:
         for key, uses in other.uses.items():
             self.uses.setdefault(key, []).extend(uses)
@@ -68,6 +75,7 @@ class Outcome:
         self.delegations |= other.delegations
         self.clients |= other.clients
         self.reached |= other.reached
+        self.promoted |= other.promoted
         self.sdks += other.sdks
         self.diagnostics += other.diagnostics
 
@@ -78,7 +86,8 @@ class Outcome:
         _drop_repeated_shapes(kept)
         _drop_failed_guesses(kept, tree)
         sites = [use.agent for uses in kept.values() for use in uses if use.agent]
-        agents = _agents(tree, [*sites, *(site for pair in self.delegations for site in pair)])
+        sites += (site for pair in self.delegations for site in pair)
+        agents = _agents(tree, sites, self.promoted)
         in_order = sorted(self.sdks, key=lambda sdk: (is_test(sdk.path), sdk.path), reverse=True)
         sdks = {(tree.project_of(sdk.path), sdk.name): sdk for sdk in in_order}
         extraction = Extraction(agents=list(agents.values()), sdks=list(sdks.values()))
@@ -106,14 +115,14 @@ class Outcome:
         return extraction
 
 
-def _best(uses: list[Use]) -> list[Use]:
+def _best(uses: list[Reach]) -> list[Reach]:
     """One use for each agent and form of the connection. A wrapper's supersedes the bare one."""
     if any(use.agent for use in uses):
         uses = [use for use in uses if use.agent]
-    by_agent: dict[AgentSite | None, list[Use]] = {}
+    by_agent: dict[AgentSite | None, list[Reach]] = {}
     for use in uses:
         by_agent.setdefault(use.agent, []).append(use)
-    kept: dict[object, Use] = {}
+    kept: dict[object, Reach] = {}
     for agent, own in by_agent.items():
         own = [use for use in own if not use.from_shape] or own
         most = max(use.refinements for use in own) if agent is None else 0
@@ -147,7 +156,7 @@ def _best(uses: list[Use]) -> list[Use]:
     return list(kept.values())
 
 
-def _drop_weak(kept: dict[ConnectionKey, list[Use]]) -> None:
+def _drop_weak(kept: dict[ConnectionKey, list[Reach]]) -> None:
     """A weak `dynamic` stands only in a file that no other connection passes through."""
     explained = {
         p.path for uses in kept.values() for use in uses if not use.is_weak for p in use.trace
@@ -157,7 +166,7 @@ def _drop_weak(kept: dict[ConnectionKey, list[Use]]) -> None:
             del kept[key]
 
 
-def _drop_bare_runners(kept: dict[ConnectionKey, list[Use]]) -> None:
+def _drop_bare_runners(kept: dict[ConnectionKey, list[Reach]]) -> None:
     """`npx` alone, at a site that also runs it with a package, has only lost its arguments."""
     evidence = {key: uses[0].sighting.evidence for key, uses in kept.items()}
     runners = {(*key[:2], own.command) for key, own in evidence.items() if own.args}
@@ -166,7 +175,7 @@ def _drop_bare_runners(kept: dict[ConnectionKey, list[Use]]) -> None:
             del kept[key]
 
 
-def _drop_repeated_shapes(kept: dict[ConnectionKey, list[Use]]) -> None:
+def _drop_repeated_shapes(kept: dict[ConnectionKey, list[Reach]]) -> None:
     """A literal that a client was seen to read is that client's connection, not a second one."""
     read = {
         (place.path, place.line + offset, identity)
@@ -184,7 +193,7 @@ def _drop_repeated_shapes(kept: dict[ConnectionKey, list[Use]]) -> None:
         del kept[key]
 
 
-def _drop_failed_guesses(kept: dict[ConnectionKey, list[Use]], tree: Tree) -> None:
+def _drop_failed_guesses(kept: dict[ConnectionKey, list[Reach]], tree: Tree) -> None:
     """Code that tries several folders for one script runs the one that is there."""
     attempts: dict[tuple[str, int, str], list[ConnectionKey]] = {}
     for key in kept:
@@ -199,7 +208,7 @@ def _drop_failed_guesses(kept: dict[ConnectionKey, list[Use]], tree: Tree) -> No
             del kept[key]
 
 
-def _trace(use: Use) -> tuple[Place, ...]:
+def _trace(use: Reach) -> tuple[Place, ...]:
     """Where there are too many steps, each file keeps one before any keeps two."""
     evidence = use.sighting.evidence
     steps = [place for place in use.trace if place != (evidence.path, evidence.line)]
@@ -211,7 +220,7 @@ def _trace(use: Use) -> tuple[Place, ...]:
     return tuple(steps[index] for index in sorted(index for _, index in sorted(ranked)[:MAX_TRACE]))
 
 
-def _agents(tree: Tree, sites: Iterable[AgentSite]) -> dict[AgentSite, Agent]:
+def _agents(tree: Tree, sites: Iterable[AgentSite], promoted: set[str]) -> dict[AgentSite, Agent]:
     """Ids hold no line numbers: agents with one label in one file are numbered in order."""
     agents, counts = {}, Counter[tuple[str, str]]()
     for site in sorted(set(sites), key=lambda site: (site.place, site.at, site.name, str(site))):
@@ -225,7 +234,7 @@ def _agents(tree: Tree, sites: Iterable[AgentSite]) -> dict[AgentSite, Agent]:
             site.framework,
             tree.project_of(path),
             *site.place,
-            is_test(path),
+            is_test(path) and path not in promoted,
             site.permission_mode,
         )
     return agents

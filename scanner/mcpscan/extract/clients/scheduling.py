@@ -1,43 +1,42 @@
-"""Finds the files worth parsing, and works through them in batches that bound memory.
+"""Shares the files that have to be parsed among batches, which bound memory and can run at once.
 
-A batch answers its questions from the whole tree, so the result does not depend on how many
-batches run at once.
+A batch answers its questions from the whole tree, and which files it has depends only on the tree.
+So the result is the same however many run at once.
 """
 
 from __future__ import annotations
 
 import gc
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
-from mcpscan.evaluate.evaluator import Evaluator
-from mcpscan.evaluate.files import SourceFiles
-from mcpscan.evaluate.importers import ImportGraph
+from mcpscan.evaluate.evaluator import ExpressionEvaluator, room_to_evaluate
 from mcpscan.extract.clients.batch import Batch
 from mcpscan.extract.clients.candidates import Prefilter
 from mcpscan.extract.clients.configured import Configured
 from mcpscan.extract.clients.libraries import note_imports
 from mcpscan.extract.clients.outcome import Outcome
+from mcpscan.index.codebase import Codebase
+from mcpscan.index.modules import Modules
+from mcpscan.index.program import ProgramIndex
+from mcpscan.index.reach import connected_groups
 from mcpscan.model.extraction import Extraction
 from mcpscan.rulebook.code_rules import Rulebook
-from mcpscan.tree.base import Tree
-from mcpscan.tree.sources import SourceBytes, language_of
 from mcpscan.tree.workers import can_fork, shared_out
 
 Progress = Callable[[int, int], None]
 
+# Weights are in bytes of source. Following a file's sites takes about as long as parsing 15,000.
+_FILE_WEIGHT = 15_000
 _BATCH_WEIGHT = 1_200_000
 _WORTH_SHARING = 400_000
-# Following a file's sites takes about as long as parsing this many bytes.
-_FILE_WEIGHT = 15_000
+# One program stays in one batch, so that shared work is done once, up to about 250 MB of trees.
+_MAX_PROGRAM_BYTES = 4_000_000
 _BATCHES_BETWEEN_COLLECTIONS = 2
 # Each worker holds a batch's trees, about 100 MB.
 _MAX_WORKERS = 4
-_RECURSION_LIMIT = 12_000
 
 
 class Work(NamedTuple):
@@ -47,52 +46,55 @@ class Work(NamedTuple):
 
 
 def scan_sources(
-    tree: Tree,
-    by_language: dict[str, list[str]],
+    codebase: Codebase,
     own_rules: list[Any],
     configs: Callable[[], Extraction],
     jobs: int,
     progress: Progress | None,
 ) -> Extraction:
-    sources = SourceBytes(tree)
-    with _room_to_evaluate():
-        batches = [w for item in by_language.items() for w in _plan(sources, *item, own_rules)]
-        unread = {path: found for path, found in sources.unreadable.items() if language_of(path)}
+    with room_to_evaluate():
+        batches: list[Work] = []
+        for language in codebase.files:
+            rules = Rulebook(language.name, language.packages, own_rules)
+            batches += _plan(Prefilter(rules, ProgramIndex(codebase, language, rules)))
+        unread = codebase.unread()
         configured = Configured(configs().sightings)
-        outcomes = _run_all(batches, configured, jobs if can_fork(tree) else 1, progress)
         whole = Outcome()
-        for outcome in outcomes:
+        for outcome in _run_all(
+            batches, configured, jobs if can_fork(codebase.tree) else 1, progress
+        ):
             whole.absorb(outcome)
-        extraction = whole.assembled(tree)
+        extraction = whole.assembled(codebase.tree)
 
     extraction.diagnostics += unread.values()
-    for language, paths in by_language.items():
-        extraction.files_read[language] = sum(path not in unread for path in paths)
+    for language, paths in codebase.files.items():
+        extraction.files_read[language.name] = sum(path not in unread for path in paths)
     return extraction
 
 
-def _plan(
-    sources: SourceBytes, language: str, paths: list[str], own_rules: list[Any]
-) -> Iterator[Work]:
-    rules = Rulebook(language, own_rules)
-    prefilter = Prefilter(rules, ImportGraph(sources, rules))
-    weights = {}
-    for path in paths:
-        data = sources.searchable(path)
-        if prefilter.may_matter(data):
-            is_parsed = any(prefilter.wanted(path, lambda rule: rule.connects))
-            weights[path] = min(len(data), _BATCH_WEIGHT) + _FILE_WEIGHT if is_parsed else 0
+def _plan(prefilter: Prefilter) -> Iterator[Work]:
+    index = prefilter.index
+    sizes = {
+        path: len(index.sources.searchable(path))
+        for path in prefilter.candidates
+        if prefilter.has_sites(path)
+    }
+    weights = {path: min(size, _BATCH_WEIGHT) + _FILE_WEIGHT for path, size in sizes.items()}
     total = sum(weights.values())
     # An even number of batches, so that two workers end together.
     share = total / (2 * (total // (2 * _BATCH_WEIGHT) + 1)) if total > _WORTH_SHARING else total
+    groups = connected_groups(index, sizes) if total > _WORTH_SHARING else [list(sizes)]
     batch: list[str] = []
-    weight = 0
-    for path, own in weights.items():
-        batch.append(path)
-        weight += own
-        if weight > share:
-            yield Work(prefilter, batch, weight)
-            batch, weight = [], 0
+    weight = size = 0
+    for group in groups:
+        for path in group:
+            batch.append(path)
+            weight, size = weight + weights[path], size + sizes[path]
+            if size > _MAX_PROGRAM_BYTES or (weight > share and path == group[-1]):
+                yield Work(prefilter, batch, weight)
+                batch, weight, size = [], 0, 0
+    # The others are only searched for the libraries that they import.
+    batch += [path for path in prefilter.candidates if path not in sizes]
     if batch:
         yield Work(prefilter, batch, weight)
 
@@ -113,22 +115,9 @@ def _run(work: Work, configured: Configured, done: Iterator[int]) -> Outcome:
     if (earlier := next(done)) and earlier % _BATCHES_BETWEEN_COLLECTIONS == 0:
         gc.collect(0)
     prefilter, paths, _ = work
-    ev = Evaluator(SourceFiles(prefilter.imports.sources), prefilter.imports)
-    outcome = Batch(ev, prefilter.rules, prefilter, configured).run(paths)
-    note_imports(ev, prefilter.rules, paths, outcome)
-    outcome.diagnostics += ev.files.diagnostics()
+    ev = ExpressionEvaluator(Modules(prefilter.index))
+    outcome = Batch(ev, prefilter, configured).run(sorted(paths))
+    note_imports(ev, prefilter.rules, sorted(paths), outcome)
+    outcome.diagnostics += ev.modules.diagnostics()
+    outcome.note_promoted(prefilter.index)
     return outcome
-
-
-@contextmanager
-def _room_to_evaluate() -> Iterator[None]:
-    """A batch's objects all live to its end, so collecting during it only costs time."""
-    limit, collecting = sys.getrecursionlimit(), gc.isenabled()
-    sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
-    gc.disable()
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(limit)
-        if collecting:
-            gc.enable()

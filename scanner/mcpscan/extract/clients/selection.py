@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any, NamedTuple
 
-from mcpscan.evaluate import collections, members, operators, parameters
-from mcpscan.evaluate.evaluator import Evaluator
-from mcpscan.evaluate.limits import MAX_RESULTS
+from mcpscan.evaluate import arguments, collections, operators
+from mcpscan.evaluate.choices import DIRECT, Choices, Pairing, joined
+from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import (
     MISSING,
+    NOT_FOLLOWED,
     UNKNOWN_TEXT,
     Arguments,
     External,
@@ -23,25 +25,32 @@ from mcpscan.evaluate.values import (
     Value,
     is_absent,
     is_opaque,
-    joined,
     only,
     text_of,
 )
-from mcpscan.evaluate.ways import DIRECT, Way
 from mcpscan.extract.entry import fits
 from mcpscan.languages import ir
 from mcpscan.rulebook.fields import Fields, Selector
 
 # These say which server it is, so each of their values makes a connection of its own.
-_FORKING = frozenset(
-    {"command", "args", "url", "url_base", "connector", "cwd", "transport_from", "target", "wraps"}
+_FORKING = (
+    "url",
+    "url_base",
+    "command",
+    "args",
+    "connector",
+    "target",
+    "wraps",
+    "transport_from",
+    "cwd",
 )
+_NAMED = frozenset({"env_names", "header_names"})
 _RECEIVER = "self"
 _UNCOPIED = frozenset({"target", "wraps"})
 _LISTS = frozenset({"command", "args", "allowed_tools", "auto_approve"})
 
 
-class Given(Object):
+class CallArguments(Object):
     """A call's arguments, with the names that a rule gives to their positions."""
 
     def __init__(self, args: Arguments, signature: tuple[str, ...], receiver: Value = None) -> None:
@@ -66,8 +75,8 @@ def select(ev: Evaluator, root: Value, selector: Selector) -> Results:
     for key in selector:
         results = [
             (Unreached(inner) if isinstance(inner, Unwritten) else inner, both)
-            for value, way in results
-            for inner, both in joined(_step(ev, value, key), way)
+            for value, via in results
+            for inner, both in joined(_step(ev, value, key), via)
         ]
     return results
 
@@ -75,18 +84,18 @@ def select(ev: Evaluator, root: Value, selector: Selector) -> Results:
 def select_all(ev: Evaluator, root: Value, selectors: Iterable[Selector]) -> Results:
     """What all the selectors reach."""
     found = [result for selector in selectors for result in select(ev, root, selector)]
-    return [(v, way) for v, way in found if not is_absent(v) and not isinstance(v, Unreached)]
+    return [(v, via) for v, via in found if not is_absent(v) and not isinstance(v, Unreached)]
 
 
-def texts(ev: Evaluator, root: Value, selectors: Iterable[Selector]) -> list[tuple[str, Way]]:
+def texts(ev: Evaluator, root: Value, selectors: Iterable[Selector]) -> list[tuple[str, Choices]]:
     """The text at the first selector that has any. A list gives each of its items."""
     for selector in selectors:
         found = [
             (item, both)
-            for value, way in select(ev, root, selector)
+            for value, via in select(ev, root, selector)
             for item, both in joined(
                 collections.element_values(ev, value) if isinstance(value, Seq) else only(value),
-                way,
+                via,
             )
             if isinstance(item, str) and item
         ]
@@ -96,7 +105,7 @@ def texts(ev: Evaluator, root: Value, selectors: Iterable[Selector]) -> list[tup
 
 
 def _step(ev: Evaluator, value: Value, key: str) -> Results:
-    if isinstance(value, Given):
+    if isinstance(value, CallArguments):
         return _argument(ev, value, key)
     if isinstance(value, Unreached):
         return only(value)
@@ -107,20 +116,20 @@ def _step(ev: Evaluator, value: Value, key: str) -> Results:
             return collections.item_at(ev, value.args.positional, int(key))
         if _is_call_of(value, key):
             return only(value)
-        given = members.get(ev, value, key)
-        return [(Unreached(value) if _is_unset(v, value) else v, way) for v, way in given]
+        given = ev.get(value, key)
+        return [(Unreached(value) if _is_unset(v, value) else v, via) for v, via in given]
     if isinstance(value, Seq):
         if key.isdecimal():
             return collections.item_at(ev, value, int(key))
         items = collections.element_values(ev, value)
-        maps = [(item, way) for item, way in items if isinstance(item, Map)]
-        found = [r for item, way in maps for r in joined(members.get(ev, item, key), way)]
-        found += [(item, way) for item, way in items if _is_call_of(item, key)]
+        maps = [(item, via) for item, via in items if isinstance(item, Map)]
+        found = [r for item, via in maps for r in joined(ev.get(item, key), via)]
+        found += [(item, via) for item, via in items if _is_call_of(item, key)]
         return [result for result in found if result[0] is not MISSING] or only(MISSING)
     if isinstance(value, Map) and key == "*":
         return only(Seq([collections.spread(value)]))
     if isinstance(value, Map | Instance) or (isinstance(value, Object) and value.changes):
-        return members.get(ev, value, key)
+        return ev.get(value, key)
     return only(Unreached(value) if is_opaque(value) else MISSING)
 
 
@@ -132,52 +141,72 @@ def _is_call_of(value: Value, name: str) -> bool:
     return isinstance(value, External) and value.name == name
 
 
-def _argument(ev: Evaluator, given: Given, name: str) -> Results:
+def _argument(ev: Evaluator, given: CallArguments, name: str) -> Results:
     if name == _RECEIVER:
         return only(given.receiver)
     if f"*{name}" in given.signature:
         rest = collections.sliced(ev, given.args.positional, given.signature.index(f"*{name}"))
-        return [(v if isinstance(v, Seq) and v.items else MISSING, way) for v, way in rest]
+        return [(v if isinstance(v, Seq) and v.items else MISSING, via) for v, via in rest]
     index = given.signature.index(name) if name in given.signature else None
-    return parameters.given(ev, given.args, index, name)
+    return arguments.given(ev, given.args, index, name)
 
 
 def _possible_keys(root: Value) -> set[object] | None:
     """None where any key may be there."""
-    source = root.args.keywords if isinstance(root, Given) else root
+    source = root.args.keywords if isinstance(root, CallArguments) else root
     if not isinstance(source, Map) or source.changes or source.path:
         return None
     if not all(isinstance(pair.key, ir.Const) for pair in source.pairs):
         return None
-    positions = [name.lstrip("*") for name in root.signature] if isinstance(root, Given) else []
+    positions = (
+        [name.lstrip("*") for name in root.signature] if isinstance(root, CallArguments) else []
+    )
     return {_RECEIVER, *positions, *(getattr(pair.key, "value", None) for pair in source.pairs)}
 
 
-def read_fields(ev: Evaluator, root: Value, fields: Fields) -> list[tuple[Reading, Way]]:
-    """Each consistent set of values for the fields."""
+def read_fields(ev: Evaluator, root: Value, fields: Fields) -> list[tuple[Reading, Choices]]:
+    """Each consistent set of values for the fields. Those that name the server come first."""
     keys = _possible_keys(root)
-    rows: list[tuple[Reading, Way]] = [(Reading({}, None), DIRECT)]
-    for field, written in fields.selectors.items():
-        selectors = [s for s in written if keys is None or not s or s[0] in keys]
-        if field in _FORKING and selectors:
-            options = _options(ev, root, field, selectors)
-            rows = [longer for row in rows for longer in _extended(row, field, options)]
-            ev.step(len(rows))
-            if len(rows) > MAX_RESULTS:
-                rows, ev.truncated = rows[:MAX_RESULTS], True
-        elif selectors:
-            groups = [[s] for s in selectors] if field == "secrets" else [selectors]
-            for group in groups:
-                options = [o for o in _options(ev, root, field, group) if _is_given(o[0])]
-                for row, way in rows:
-                    for value, _ in joined(options, way)[:1]:
-                        named = (
-                            {**row.values.get(field, {}), group[0][-1]: value}
-                            if field == "secrets"
-                            else value
-                        )
-                        row.values[field] = named
+    wanted = {
+        field: selectors
+        for field, written in fields.selectors.items()
+        if (selectors := [s for s in written if keys is None or not s or s[0] in keys])
+    }
+    rows: list[tuple[Reading, Choices]] = [(Reading({}, None), DIRECT)]
+    for field in (field for field in _FORKING if field in wanted):
+        lost = only([NOT_FOLLOWED] if field == "args" else Unreached(NOT_FOLLOWED))  # type: ignore[arg-type]
+        options = ev.attempt(partial(_options, ev, root, field, wanted[field]), lost)
+        pairing = Pairing(options)
+        longer = [new for row in rows for new in _extended(row, field, pairing, options)]
+        ev.step(len(longer))
+        if len(longer) > ev.max_results:
+            ev.cut_results()
+            longer = [*longer[: ev.max_results], (Reading({}, NOT_FOLLOWED), DIRECT)]
+        rows = longer
+    if any(row.values or row.unknown for row, _ in rows) or not wanted.keys() & _FORKING:
+        for field in (field for field in wanted if field not in _FORKING):
+            for group in [[s] for s in wanted[field]] if field == "secrets" else [wanted[field]]:
+                ev.attempt(partial(_add_setting, ev, root, field, group, rows), [])
     return rows
+
+
+def _add_setting(
+    ev: Evaluator,
+    root: Value,
+    field: str,
+    group: list[Selector],
+    rows: list[tuple[Reading, Choices]],
+) -> list[None]:
+    """Gives each row the value that goes with its own choices."""
+    pairing = Pairing([o for o in _options(ev, root, field, group) if _is_given(o[0])])
+    for row, via in rows:
+        for value, both in pairing.joined(via)[:1]:
+            if field in _NAMED:
+                value = value.agreeing(both)
+            elif field == "secrets":
+                value = {**row.values.get(field, {}), group[0][-1]: value}
+            row.values[field] = value
+    return []
 
 
 def _is_given(value: object) -> bool:
@@ -185,11 +214,14 @@ def _is_given(value: object) -> bool:
 
 
 def _extended(
-    row: tuple[Reading, Way], field: str, options: list[tuple[Any, Way]]
-) -> list[tuple[Reading, Way]]:
-    (values, unknown), way = row
+    row: tuple[Reading, Choices],
+    field: str,
+    pairing: Pairing[Any],
+    options: list[tuple[Any, Choices]],
+) -> list[tuple[Reading, Choices]]:
+    (values, unknown), via = row
     longer = []
-    for value, both in joined(options, way) or [(_unpaired(field, options), way)]:
+    for value, both in pairing.joined(via) or [(_unpaired(field, options), via)]:
         reason = unknown or (text_of(value.at) if isinstance(value, Unreached) else None)
         longer.append(
             (Reading({**values, field: value} if _is_given(value) else dict(values), reason), both)
@@ -199,17 +231,18 @@ def _extended(
 
 def _options(
     ev: Evaluator, root: Value, field: str, selectors: list[Selector]
-) -> list[tuple[Any, Way]]:
+) -> list[tuple[Any, Choices]]:
     """The field's values. Where a selector finds nothing, the next one is tried."""
-    found: list[tuple[Any, Way]] = []
-    pending: list[tuple[Any, Way]] = [(MISSING, DIRECT)]
+    found: list[tuple[Any, Choices]] = []
+    pending: list[tuple[Any, Choices]] = [(MISSING, DIRECT)]
     for selector in selectors:
         copies = [
-            c for v, way in select(ev, root, selector) for c in joined(_copies(ev, field, v), way)
+            c for v, via in select(ev, root, selector) for c in joined(_copies(ev, field, v), via)
         ]
-        still: list[tuple[Any, Way]] = []
-        for before, way in pending:
-            for value, both in joined(copies, way) or [(_unpaired(field, copies), way)]:
+        still: list[tuple[Any, Choices]] = []
+        pairing = Pairing(copies)
+        for before, via in pending:
+            for value, both in pairing.joined(via) or [(_unpaired(field, copies), via)]:
                 if _is_given(value):
                     found.append((value, both))
                 else:
@@ -220,12 +253,12 @@ def _options(
     return found + pending
 
 
-def _unpaired(field: str, copies: list[tuple[Any, Way]]) -> object:
+def _unpaired(field: str, copies: list[tuple[Any, Choices]]) -> object:
     """A runner whose arguments were lost is not a server."""
     return [UNKNOWN_TEXT] if field == "args" and any(_is_given(v) for v, _ in copies) else MISSING
 
 
-def _copies(ev: Evaluator, field: str, value: Value) -> list[tuple[Any, Way]]:
+def _copies(ev: Evaluator, field: str, value: Value) -> list[tuple[Any, Choices]]:
     if isinstance(value, Unreached):
         return only(value)
     if is_absent(value) or value == "":
@@ -239,9 +272,9 @@ def _copies(ev: Evaluator, field: str, value: Value) -> list[tuple[Any, Way]]:
     ):
         # A stdio server's parameters, on their way to another branch.
         return only(MISSING)
-    if field in ("env_names", "header_names"):
-        return [(_named_texts(ev, value), DIRECT)]
-    copies: list[tuple[Any, Way]]
+    if field in _NAMED:
+        return only(NamedTexts(ev, value))
+    copies: list[tuple[Any, Choices]]
     if isinstance(value, Seq) and field in _LISTS:
         copies = [
             ([text_of(v) for v in row if not is_absent(v)], w)
@@ -258,18 +291,33 @@ def _copies(ev: Evaluator, field: str, value: Value) -> list[tuple[Any, Way]]:
         copies = only(value.origin.names[-1] if value.origin.names else MISSING)
     else:
         copies = only(text_of(value))
-    return [(copy if fits(field, copy) else MISSING, way) for copy, way in copies]
+    return [(copy if fits(field, copy) else MISSING, via) for copy, via in copies]
 
 
-def _named_texts(ev: Evaluator, value: Value) -> dict[str, str] | list[str]:
-    """Values are kept only as far as the seal, which asks whether each is a literal."""
-    if isinstance(value, Seq):
-        return [item for item, _ in collections.element_values(ev, value) if isinstance(item, str)]
-    named = {}
-    # Go writes a library's map type, such as http.Header, as a struct literal.
-    value = value.args.keywords if isinstance(value, External) else value
-    for entry, way in collections.entries(ev, value) if isinstance(value, Map) else ():
-        if isinstance(entry.key, str):
-            for text, _ in joined(ev.values(*entry.value), way)[:1]:
-                named[entry.key] = text if isinstance(text, str) else text_of(text)
-    return named
+class NamedTexts(Object):
+    """Variables or headers. Their values are kept only as far as the seal, which asks whether each
+    is a literal.
+    """
+
+    def __init__(self, ev: Evaluator, value: Value) -> None:
+        self._is_list = isinstance(value, Seq)
+        self._found: list[tuple[tuple[str, str], Choices]] = []
+        if isinstance(value, Seq):
+            items = collections.element_values(ev, value)
+            self._found = [((item, ""), via) for item, via in items if isinstance(item, str)]
+        # A library's own map type, such as Go's http.Header, is written as a struct literal.
+        value = value.args.keywords if isinstance(value, External) else value
+        for entry, via in collections.entries(ev, value) if isinstance(value, Map) else ():
+            for text, both in (
+                joined(ev.values(*entry.value), via) if isinstance(entry.key, str) else ()
+            ):
+                self._found.append(
+                    ((str(entry.key), text if isinstance(text, str) else text_of(text)), both)
+                )
+
+    def agreeing(self, via: Choices) -> dict[str, str] | list[str]:
+        named: dict[str, str] = {}
+        for (name, text), own in self._found:
+            if own.agrees(via):
+                named.setdefault(name, text)
+        return list(named) if self._is_list else named

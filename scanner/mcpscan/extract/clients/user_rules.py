@@ -8,8 +8,9 @@ from mcpscan.documents import parse_documents
 from mcpscan.extract.configs.user_dialects import builtin_dialect_ids, host_problems, is_host_file
 from mcpscan.model.diagnostics import Diagnostic, Unreadable
 from mcpscan.model.errors import McpscanError
-from mcpscan.rulebook.code_rules import LANGUAGES, builtin_rules
+from mcpscan.rulebook.code_rules import builtin_rules
 from mcpscan.rulebook.code_rules_check import idle_rules, problems
+from mcpscan.rulebook.packages import LANGUAGES
 from mcpscan.tree.layout import join_inside
 
 

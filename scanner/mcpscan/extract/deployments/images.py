@@ -8,12 +8,12 @@ from mcpscan.documents.dockerfile import Instruction, instructions
 from mcpscan.documents.limits import MAX_BYTES
 from mcpscan.extract.deployments.workload import Setting, Workload, is_inside
 from mcpscan.identity.shell import split_script
+from mcpscan.languages.known import language_of
 from mcpscan.model.records import ROOT_PROJECT, Place
 from mcpscan.model.text import hole, variable_hole
 from mcpscan.tree.base import Tree
 from mcpscan.tree.decoding import to_text
 from mcpscan.tree.layout import join_inside
-from mcpscan.tree.sources import language_of
 
 _VARIABLE = re.compile(r"\$\$|\$(\w+)|\$\{(\w+)(?:(:?[-?+])([^{}]*))?\}")
 _MAX_NESTING = 4

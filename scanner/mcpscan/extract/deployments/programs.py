@@ -10,12 +10,12 @@ from mcpscan.documents import MAX_BYTES
 from mcpscan.documents.dockerfile import is_dockerfile
 from mcpscan.extract.deployments.kubernetes import CLUSTER
 from mcpscan.extract.deployments.workload import Workload, is_inside
+from mcpscan.languages.known import language_of
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.model.records import ROOT_PROJECT
 from mcpscan.tree.base import Tree
 from mcpscan.tree.decoding import to_text
 from mcpscan.tree.layout import folders_above, is_manifest
-from mcpscan.tree.sources import language_of
 
 _PROJECT_NAME = re.compile(r"""(?m)(?:"name"\s*:|^name\s*=|^module)\s*["']?([@\w./-]+)""")
 _NAMED_BY_COMMAND = 1 << 20

@@ -16,7 +16,7 @@ from mcpscan.extract.scripts.expansion import ARGUMENTS, Expander, Texts, text_o
 from mcpscan.extract.scripts.output import Files, Output, Printed, joined
 from mcpscan.extract.scripts.variables import MAX_CHOICES, Choice, Variables
 from mcpscan.identity.operands import is_only_hole
-from mcpscan.languages.parsing import parse
+from mcpscan.languages.parsing import Grammar, parse
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.rulebook.host_commands import host_commands
 
@@ -67,7 +67,9 @@ class Shell:
 
     def read(self, script: str, first_line: int | None = 1) -> Output:
         """Raises Unreadable past a limit."""
-        root = parse(script.replace("\0", "").encode("utf-8", "replace") + b"\n", "bash").root_node
+        root = parse(
+            script.replace("\0", "").encode("utf-8", "replace") + b"\n", Grammar("bash")
+        ).tree.root_node
         outer, self._first_line = self._first_line, first_line
         output = self._run(root, [])
         self._first_line = outer

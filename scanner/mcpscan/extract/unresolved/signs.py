@@ -5,12 +5,13 @@ from collections.abc import Container, Iterator
 from functools import cached_property
 
 from mcpscan.extract.unresolved.code_text import line_ends, without_comments
+from mcpscan.languages.known import language_of
 from mcpscan.model.diagnostics import Diagnostic, Unreadable
 from mcpscan.rulebook.client_signs import Sign, client_signs
 from mcpscan.tree.base import MEGABYTE, Tree
 from mcpscan.tree.decoding import to_text, widened
 from mcpscan.tree.layout import is_test
-from mcpscan.tree.sources import MAX_FILE_BYTES, language_of
+from mcpscan.tree.sources import MAX_FILE_BYTES
 
 MAX_SEARCHED_BYTES = 4 * MEGABYTE
 _DEFINITION = (

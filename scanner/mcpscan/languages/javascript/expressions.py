@@ -84,6 +84,13 @@ class JavaScriptExpressions(Lowering):
     def expr_meta_property(self, node: Node) -> Expr:
         return Builtin(self.text(node))
 
+    def expr_sequence_expression(self, node: Node) -> Expr:
+        """Compilers write a call of an import as `(0, module.name)(…)`."""
+        return [UNKNOWN, *map(self.expr, parts_of(node))][-1]
+
+    def expr_jsx_expression(self, node: Node) -> Expr:
+        return self.expr(first_part(node))
+
     def expr_number(self, node: Node) -> Expr:
         return self.integer(node)
 
@@ -116,7 +123,9 @@ class JavaScriptExpressions(Lowering):
         return self.expr(parts_of(node)[-1])
 
     def expr_member_expression(self, node: Node) -> Expr:
-        return Get(self.field(node, "object"), Const(self.field_text(node, "property")))
+        owner, name = self.field(node, "object"), self.field_text(node, "property")
+        is_meta = isinstance(owner, Builtin) and owner.name == "import.meta"
+        return Builtin(f"import.meta.{name}") if is_meta else Get(owner, Const(name))
 
     def expr_subscript_expression(self, node: Node) -> Expr:
         return Get(self.field(node, "object"), self.field(node, "index"), subscript=True)
@@ -129,7 +138,7 @@ class JavaScriptExpressions(Lowering):
         args = [self.expr(part) for part in parts_of(node.child_by_field_name("arguments"))]
         loads = function.type == "import" or self.text(function) == "require"
         if loads and args and isinstance(args[0], Const) and isinstance(args[0].value, str):
-            return Import(args[0].value)
+            return Import(args[0].value.removeprefix("node:"))
         callee = self.expr(function)
         if function.type == "super":
             callee = Get(callee, Const(CONSTRUCTOR))
@@ -164,7 +173,7 @@ class JavaScriptExpressions(Lowering):
         value = self.field(node, "argument")
         operator = self.field_text(node, "operator")
         if operator == "typeof":
-            return self.builtin("<typeof>", value)
+            return self.builtin("<type_name>", value)
         return Not(value) if operator == "!" else UNKNOWN
 
     def expr_ternary_expression(self, node: Node) -> Expr:
@@ -220,11 +229,16 @@ class JavaScriptExpressions(Lowering):
             parameter.rest, pattern = "list", first_part(pattern) or pattern
         if pattern.type == "identifier":
             parameter.name = self.text(pattern)
+        parameter.decorators = self.decorators(node)
         self.scope.parameters.append(parameter)
         self.assign(pattern, parameter, node.end_byte, declares=True)
         if any(child.type in _PARAMETER_PROPERTY for child in node.children):
             field = Get(Name("this", node.end_byte, None), Const(parameter.name))
             self.store(field, "set", parameter, node.end_byte)
+
+    def decorators(self, node: Node) -> list[Expr]:
+        written = node.children_by_field_name("decorator")
+        return [self.later(first_part(decorator)) for decorator in written]
 
     def expr_class(self, node: Node) -> Expr:
         heritage = next((p for p in parts_of(node) if p.type == "class_heritage"), None)
@@ -233,18 +247,33 @@ class JavaScriptExpressions(Lowering):
             for part in parts_of(heritage)
             if part.type != "implements_clause"
         ]
+        for part in (part for part in parts_of(heritage) if part.type == "implements_clause"):
+            bases += filter(None, map(self.type_named, parts_of(part)))
+        decorators = self.decorators(node)
+        if node.parent and node.parent.type == "export_statement":
+            decorators += self.decorators(node.parent)
         scope = self.new_scope("class", node, self.field_text(node, "name"))
-        scope.owner = Class(scope, bases)
+        scope.owner, scope.decorators = Class(scope, bases), decorators
         self.fill_later(scope, lambda: self.members(node.child_by_field_name("body")))
         return scope.owner
 
     def members(self, body: Node | None) -> None:
         self.declare("this", Receiver(), self.scope.at)
+        owner, decorators = self.scope.owner, []
+        assert isinstance(owner, Class)
         for part in parts_of(body):
             name = self.field_text(part, "name") or self.field_text(part, "property")
-            if part.type == "method_definition":
+            if part.type in _FIELDS and (
+                known := self.type_named(part.child_by_field_name("type"))
+            ):
+                owner.field_types[name] = known
+            if part.type == "decorator":
+                # TypeScript's grammar puts them before the method, and JavaScript's in it.
+                decorators.append(self.later(first_part(part)))
+            elif part.type == "method_definition":
                 method = self.function(part)
-                method.owner = self.scope.owner
+                method.owner, method.decorators = owner, decorators + self.decorators(part)
+                decorators = []
                 words = {child.type for child in part.children}
                 if name == "constructor":
                     name = method.name = CONSTRUCTOR

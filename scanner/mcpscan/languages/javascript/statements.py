@@ -5,6 +5,7 @@ from tree_sitter import Node
 from mcpscan.languages.ir import (
     DEFAULT_EXPORT,
     END,
+    Class,
     Const,
     Each,
     Expr,
@@ -78,6 +79,8 @@ class JavaScriptLowering(JavaScriptExpressions):
             named = self.name(target) if target and target.type == "identifier" else None
             lowered = self.later(value, named) if value else NOTHING
             self.assign(target, lowered, part.end_byte, declares=True)
+            if named and (annotation := part.child_by_field_name("type")):
+                self.scope.written_types[named.id] = self.text(annotation)
         self.until = until
 
     statement_variable_declaration = statement_using_declaration = statement_lexical_declaration
@@ -102,14 +105,20 @@ class JavaScriptLowering(JavaScriptExpressions):
         )
 
     def statement_interface_declaration(self, node: Node) -> None:
+        """A class with no members, so that its implementations can be found."""
+        name = self.field_text(node, "name")
+        if name not in self.scope.bindings:
+            scope = self.new_scope("class", node, name)
+            scope.owner = Class(scope, [])
+            self.declare(name, scope.owner, 0)
+
+    def statement_type_alias_declaration(self, node: Node) -> None:
         """Types hold no values."""
 
-    statement_type_alias_declaration = statement_ambient_declaration = (
-        statement_interface_declaration
-    )
+    statement_ambient_declaration = statement_type_alias_declaration
 
     def statement_import_statement(self, node: Node) -> None:
-        module = self.field_text(node, "source")[1:-1]
+        module = self.field_text(node, "source")[1:-1].removeprefix("node:")
         for clause in parts_of(node):
             if clause.type == "import_require_clause":
                 required = Import(self.field_text(clause, "source")[1:-1])
@@ -131,7 +140,7 @@ class JavaScriptLowering(JavaScriptExpressions):
         return name, alias
 
     def statement_export_statement(self, node: Node) -> None:
-        module = self.field_text(node, "source")[1:-1]
+        module = self.field_text(node, "source")[1:-1].removeprefix("node:")
         if declaration := node.child_by_field_name("declaration"):
             self.statement(declaration)
             if any(child.type == "default" for child in node.children):
@@ -153,7 +162,7 @@ class JavaScriptLowering(JavaScriptExpressions):
         elif clause is not None and clause.type == "namespace_export":
             self.export(self.text(first_part(clause)), Import(module), node)
         elif module:
-            self.scope.star_imports.append(module)
+            self.scope.star_exports.append(module)
 
     def statement_return_statement(self, node: Node) -> None:
         parts = parts_of(node)

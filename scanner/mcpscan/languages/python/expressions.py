@@ -213,14 +213,14 @@ class PythonExpressions(Lowering):
     expr_generator_expression = expr_set_comprehension = expr_list_comprehension
 
     def expr_dictionary_comprehension(self, node: Node) -> Expr:
-        return self.builtin("dict", self.expr_list_comprehension(node))
+        return self.builtin("<map>", self.expr_list_comprehension(node))
 
     def mapped(self, node: Node, clauses: list[Node]) -> Expr:
-        """A comprehension is `map` with a function, or `flatMap` where more loops follow."""
+        """A comprehension is a map with a function, or a flat map where more loops follow."""
         if self.too_deep(node):
             return UNKNOWN
         loop, *rest = clauses
-        collection = self.builtin("list", self.field(loop, "right"))
+        collection = self.builtin("<list>", self.field(loop, "right"))
         inner = next((i for i, part in enumerate(rest) if part.type == "for_in_clause"), len(rest))
         scope = self.new_scope("function", node)
 
@@ -235,6 +235,6 @@ class PythonExpressions(Lowering):
 
         self.fill_later(scope, fill)
         scope.filled()
-        method = Get(collection, Const("flatMap" if rest[inner:] else "map"))
+        method = Get(collection, Const("<flat_map>" if rest[inner:] else "<map>"))
         scope.passed_to = Call(method, [Function(scope)], (), node.start_byte, self.scope, None)
         return scope.passed_to

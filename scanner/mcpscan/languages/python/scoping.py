@@ -1,7 +1,7 @@
-"""Asks libcst whether a name still means its import, where a file makes that doubtful.
+"""Asks libcst for a second opinion: on a doubtful import, and on a syntax error.
 
 libcst is over 100 times slower than the lowering, and deep nesting makes it crash the process,
-so it sees only small, shallow files with no syntax error.
+so it sees only small, shallow files.
 """
 
 import re
@@ -24,9 +24,7 @@ def is_doubtful(module: Module, name: str) -> bool:
 
 def imported_names(module: Module) -> dict[int, frozenset[str]] | None:
     """For each name read, by offset, the imports it may stand for. None if libcst can't say."""
-    if len(module.source) > _MAX_BYTES or module.diagnostics:
-        return None
-    source = _without_text(module)
+    source = None if module.tree.root_node.has_error else _without_text(module)
     if source is None:
         return None
     import libcst
@@ -49,12 +47,29 @@ def imported_names(module: Module) -> dict[int, frozenset[str]] | None:
         return None
 
 
+def is_valid(module: Module) -> bool | None:
+    """None if libcst can't be asked."""
+    source = _without_text(module)
+    if source is None:
+        return None
+    import libcst
+
+    try:
+        libcst.parse_module(source)
+    except Exception:  # As above.
+        return False
+    return True
+
+
 def _without_text(module: Module) -> str | None:
-    """The source with its strings blanked, since libcst parses some. None if it is too deep."""
+    """The source with its strings blanked, since libcst parses some. None if it is too much."""
+    if len(module.source) > _MAX_BYTES:
+        return None
     source, level = bytearray(module.source), [module.tree.root_node]
     for _ in range(_MAX_DEPTH):
         for node in level:
-            if node.named_child_count > _MAX_PARTS and node.type not in ("module", "block"):
+            parts = node.child_count if node.is_error else node.named_child_count
+            if parts > _MAX_PARTS and node.type not in ("module", "block"):
                 return None
             if node.type == "string_content":
                 source[node.start_byte : node.end_byte] = b"_" * (node.end_byte - node.start_byte)

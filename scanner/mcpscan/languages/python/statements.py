@@ -65,6 +65,10 @@ class PythonLowering(PythonExpressions):
             and node.child_by_field_name("type")
         ):
             owner.fields.append(self.text(targets[0]))
+            if declared := self.type_named(node.child_by_field_name("type")):
+                owner.field_types[owner.fields[-1]] = declared
+        if annotation := self.field_text(node, "type"):
+            self.scope.written_types[self.text(targets[0])] = annotation
         if right is not None:
             value = self.later(right, self.reference(targets[0]))
             for target in targets:

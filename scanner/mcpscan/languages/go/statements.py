@@ -1,159 +1,45 @@
-"""Go. A method is bound in its file as `Type.method`."""
+"""Go's declarations and statements. A method is bound in its file as `Type.method`."""
 
 import re
 
 from tree_sitter import Node
 
+from mcpscan.languages.go.expressions import SMOOTHED_NEW, GoExpressions
 from mcpscan.languages.ir import (
+    END,
+    Binding,
+    Call,
     Class,
     Const,
     Each,
     Expr,
-    Function,
     Get,
     Import,
     ListOf,
     Name,
-    Not,
-    Pair,
-    Parameter,
-    Receiver,
     Result,
-    Spread,
 )
-from mcpscan.languages.lowering import NOTHING, UNKNOWN, Lowering, first_part, parts_of, unescape
+from mcpscan.languages.lowering import NOTHING, UNKNOWN, first_part, parts_of
+from mcpscan.languages.module import Module
+from mcpscan.languages.parsing import Grammar, parse
 from mcpscan.model.text import literal
+from mcpscan.rulebook.helpers import helpers
+from mcpscan.tree.decoding import to_utf8
 
 _MAJOR_VERSION = re.compile(r"[/.]v\d+$")
 # Calls that write their result through a pointer argument.
 _WRITES_THROUGH = ("Var", "VarP", "Unmarshal", "Decode")
-_LISTS = frozenset({"slice_type", "array_type", "implicit_length_array_type"})
+_TAG = re.compile(r'(\w+):"([^"]*)"')
+_GRAMMAR = Grammar("go", "go", stumbles=((rb"\b(new)\(", SMOOTHED_NEW[0].encode()),))
 
 
-class GoLowering(Lowering):
-    TRANSPARENT = frozenset(
-        {"parenthesized_expression", "type_assertion_expression", "literal_element"}
-        | {"pointer_type", "generic_type"}
-    )
-    BLOCKS = frozenset({"source_file", "block", "labeled_statement", "select_statement"})
+def read(path: str, data: bytes) -> Module:
+    module = Module(path, parse(to_utf8(data), _GRAMMAR))
+    GoLowering(module)
+    return module
 
-    def expr_identifier(self, node: Node) -> Expr:
-        return self.name(node)
 
-    expr_type_identifier = expr_package_identifier = expr_identifier
-
-    def expr_int_literal(self, node: Node) -> Expr:
-        return self.integer(node)
-
-    def expr_true(self, node: Node) -> Expr:
-        return Const(node.type == "true")
-
-    expr_false = expr_true
-
-    def expr_nil(self, node: Node) -> Expr:
-        return NOTHING
-
-    def expr_interpreted_string_literal(self, node: Node) -> Expr:
-        return Const(unescape(self.text(node)[1:-1]))
-
-    def expr_raw_string_literal(self, node: Node) -> Expr:
-        return Const(literal(self.text(node)[1:-1]))
-
-    def expr_selector_expression(self, node: Node) -> Expr:
-        return Get(self.field(node, "operand"), Const(self.field_text(node, "field")))
-
-    def expr_qualified_type(self, node: Node) -> Expr:
-        return Get(self.field(node, "package"), Const(self.field_text(node, "name")))
-
-    def expr_index_expression(self, node: Node) -> Expr:
-        return Get(self.field(node, "operand"), self.field(node, "index"), subscript=True)
-
-    def expr_slice_expression(self, node: Node) -> Expr:
-        start = self.field(node, "start") if node.child_by_field_name("start") else Const(0)
-        return self.builtin("<slice>", self.field(node, "operand"), start)
-
-    def expr_type_conversion_expression(self, node: Node) -> Expr:
-        return self.field(node, "operand")
-
-    def expr_unary_expression(self, node: Node) -> Expr:
-        operator, value = self.field_text(node, "operator"), self.field(node, "operand")
-        return value if operator in "&*" else Not(value) if operator == "!" else UNKNOWN
-
-    def expr_binary_expression(self, node: Node) -> Expr:
-        return self.binary(node)
-
-    def expr_variadic_argument(self, node: Node) -> Expr:
-        return Spread(self.expr(first_part(node)))
-
-    def expr_call_expression(self, node: Node) -> Expr:
-        function = node.child_by_field_name("function") or node
-        written = parts_of(node.child_by_field_name("arguments"))
-        if written and self.text(function) == "make":
-            is_map = written[0].type == "map_type"
-            return self.map_of((), node.start_byte) if is_map else ListOf(())
-        named_by = function.child_by_field_name("field") or function
-        return self.call(self.expr(function), list(map(self.expr, written)), (), named_by)
-
-    def expr_composite_literal(self, node: Node) -> Expr:
-        return self.composite(node.child_by_field_name("type"), node.child_by_field_name("body"))
-
-    def composite(self, written: Node | None, body: Node | None) -> Expr:
-        if body is None or self.too_deep(body):
-            return UNKNOWN
-        kind = self.bare(written) if written else None
-        shape = kind.type if kind else "map_type"
-        inner = kind and (kind.child_by_field_name("element") or kind.child_by_field_name("value"))
-        items: list[Expr] = []
-        pairs: list[Pair] = []
-        self.depth += 1
-        for part in parts_of(body):
-            key = part.child_by_field_name("key")
-            written_value = self.bare(part.child_by_field_name("value") or part)
-            elided = written_value.type == "literal_value"
-            value = self.composite(inner, written_value) if elided else self.expr(written_value)
-            if key is None:
-                items.append(value)
-            else:
-                is_field = shape != "map_type" and self.bare(key).type == "identifier"
-                lowered = Const(self.text(key)) if is_field else self.expr(key)
-                pairs.append(Pair(lowered, value, key.start_byte))
-        self.depth -= 1
-        if kind is None or shape in _LISTS or shape == "map_type":
-            is_list = shape in _LISTS or items
-            return ListOf(items) if is_list else self.map_of(pairs, body.start_byte)
-        if shape == "struct_type":
-            named = zip(self.struct_fields(kind), items, strict=False)
-            pairs += [Pair(Const(name), item, body.start_byte) for name, item in named]
-            return self.map_of(pairs, body.start_byte)
-        call = self.call(self.expr(kind), items, pairs, kind.child_by_field_name("name") or kind)
-        call.at = body.start_byte
-        return call
-
-    def struct_fields(self, struct: Node) -> list[str]:
-        fields = parts_of(first_part(struct))
-        return [self.text(name) for f in fields for name in f.children_by_field_name("name")]
-
-    def expr_func_literal(self, node: Node) -> Function:
-        scope = self.new_scope("function", node, self.field_text(node, "name"))
-        receiver = next(iter(parts_of(node.child_by_field_name("receiver"))), None)
-
-        def fill() -> None:
-            if receiver is not None:
-                self.declare(self.field_text(receiver, "name"), Receiver(), scope.at)
-            for part in parts_of(node.child_by_field_name("parameters")):
-                for name in [self.text(n) for n in part.children_by_field_name("name")] or ["_"]:
-                    parameter = Parameter(name, len(scope.parameters))
-                    parameter.rest = "list" if part.type.startswith("variadic") else None
-                    parameter.declared_type = self.type_named(part.child_by_field_name("type"))
-                    scope.parameters.append(parameter)
-                    self.declare(name, parameter, part.end_byte)
-            self.block(node.child_by_field_name("body"))
-
-        if receiver is not None:
-            scope.owner = self.field(receiver, "type")
-        self.fill_later(scope, fill)
-        return Function(scope)
-
+class GoLowering(GoExpressions):
     def statement_function_declaration(self, node: Node) -> None:
         function = self.expr_func_literal(node)
         owner, name = function.scope.owner, self.field_text(node, "name")
@@ -169,13 +55,38 @@ class GoLowering(Lowering):
                 continue
             scope = self.new_scope("class", spec, name)
             scope.owner = declared = Class(scope, [])
+            declared.converts = kind.type not in ("struct_type", "interface_type")
             if kind.type == "struct_type":
-                declared.fields = self.struct_fields(kind)
-                embedded = [
-                    f for f in parts_of(first_part(kind)) if not f.child_by_field_name("name")
-                ]
-                declared.bases = [self.field(field, "type") for field in embedded]
+                self.fill_struct(declared, kind)
+            elif kind.type == "interface_type":
+                names = (self.field_text(part, "name") for part in parts_of(kind))
+                declared.required_methods = list(filter(None, names))
             self.declare(name, declared, 0)
+
+    def fill_struct(self, declared: Class, struct: Node) -> None:
+        declared.fields, embedded = self.struct_fields(struct), []
+        for field in parts_of(first_part(struct)):
+            if not (name := self.field_text(field, "name")):
+                embedded.append(self.field(field, "type"))
+                continue
+            if known := self.type_named(field.child_by_field_name("type")):
+                declared.field_types[name] = known
+            if tag := self.field_text(field, "tag"):
+                self.tagged(declared, name, dict(_TAG.findall(literal(tag))), field.start_byte)
+        declared.bases = embedded
+
+    def tagged(self, declared: Class, name: str, tags: dict[str, str], at: int) -> None:
+        """A tag gives a field its key in a document, its default, or the variable that sets it."""
+        key, default, variable = (
+            next((tags[tag] for tag in helpers().field_tags[meaning] if tag in tags), "")
+            for meaning in ("key", "default", "variable")
+        )
+        if key := key.partition(",")[0]:
+            declared.field_keys[name] = key
+        if default or variable:
+            named = Const(variable.partition(",")[0])
+            value = Const(default) if default else self.builtin("<environment>", named)
+            declared.scope.bindings[name] = [Binding(value, 0, END, None, at)]
 
     def statement_import_declaration(self, node: Node) -> None:
         specs = [
@@ -210,6 +121,7 @@ class GoLowering(Lowering):
                 continue
             is_list = self.field_text(spec, "type").startswith("[")
             for name in names:
+                self.scope.written_types[self.text(name)] = self.field_text(spec, "type")
                 self.declare(self.text(name), ListOf(()) if is_list else NOTHING, at)
 
     statement_const_declaration = statement_var_declaration
@@ -247,6 +159,23 @@ class GoLowering(Lowering):
     def statement_expression_statement(self, node: Node) -> None:
         self.later(first_part(node))
         self.written_through(first_part(node))
+        self.added_text(first_part(node))
+
+    def added_text(self, node: Node | None) -> None:
+        """A string builder is the list of its pieces."""
+        function = self.text(node and node.child_by_field_name("function"))
+        if not function.endswith((".WriteString", ".Fprintf", ".Fprint", ".Fprintln")):
+            return
+        call = self.scope.deferred[-1].lowered()
+        if not (isinstance(call, Call) and isinstance(call.callee, Get) and call.args):
+            return
+        builder, pieces = call.args[0], list(call.args[1:])
+        if function.endswith("WriteString"):
+            builder, pieces = call.callee.owner, list(call.args)
+        elif function.endswith("f"):
+            pieces = [self.builtin("<percent_format>", *pieces)]
+        for piece in (*pieces, *([Const("\n")] if function.endswith("ln") else [])):
+            self.store(builder, "append", piece, call.at)
 
     def written_through(self, node: Node | None) -> None:
         function = node and node.child_by_field_name("function")
@@ -265,6 +194,11 @@ class GoLowering(Lowering):
         values = [self.later(part) for listed in parts_of(node) for part in parts_of(listed)]
         if values:
             self.returns(values[0] if len(values) == 1 else ListOf(values, are_results=True))
+
+    def statement_go_statement(self, node: Node) -> None:
+        self.later(first_part(node))
+
+    statement_defer_statement = statement_go_statement
 
     def statement_if_statement(self, node: Node) -> None:
         until, self.until = self.until, node.end_byte
@@ -305,7 +239,9 @@ class GoLowering(Lowering):
         for clause in parts_of(node)[:-1]:
             if clause.type == "range_clause":
                 pair = Each(
-                    self.builtin("<range>", self.later(clause.child_by_field_name("right")))
+                    self.builtin(
+                        "<keyed_or_numbered>", self.later(clause.child_by_field_name("right"))
+                    )
                 )
                 for index, name in enumerate(parts_of(clause.child_by_field_name("left"))):
                     self.put(name, Get(pair, Const(index)), clause.end_byte, declares=True)

@@ -2,39 +2,81 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
-from mcpscan.documents import parse_documents
+from mcpscan.languages.imports import Imports, Libraries, LocalModule
 from mcpscan.model.diagnostics import Unreadable
-from mcpscan.tree.base import MEGABYTE, Tree
+from mcpscan.tree.base import MEGABYTE
 from mcpscan.tree.layout import folders_above, join_inside
+from mcpscan.tree.sources import SourceBytes
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs")
 _COMPILED = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _BUILD_FOLDER = re.compile(r"^(?:\./)?(?:dist|build|lib|out)/(?:(?:esm|cjs|src)/)?")
-_MAX_EXTENDS = 8
+_FROM = re.compile(rb"from[\s\xc2\xa0]*+['\"]([^'\"\n]++)")
+_LOADED = [
+    re.compile(rb"%b\s*+\(?\s*+['\"]([^'\"\n]++)" % word) for word in (b"require", b"import")
+]
 
 
-class NodeResolver:
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
+class NodeImports(Imports):
+    def __init__(self, sources: SourceBytes, libraries: Libraries) -> None:
+        super().__init__(sources, libraries)
         self._documents: dict[str, dict[str, Any]] = {}
         self._aliases: dict[str, list[tuple[str, str, str]]] = {}
+        self._bare_keys: dict[tuple[str, str], str | None] = {}
 
-    def resolve(self, written: str, importer: str) -> str | None:
+    def search(self, data: bytes) -> Iterable[bytes]:
+        return [written for pattern in (_FROM, *_LOADED) for written in pattern.findall(data)]
+
+    def resolve(self, written: str, importer: str) -> LocalModule | None:
         if written.startswith("."):
-            return self._file(importer.rpartition("/")[0], written)
-        found = (self._file(*attempt) for attempt in self._attempts(written, importer))
-        return next(filter(None, found), None)
+            attempts: Iterable[tuple[str, str]] = [(importer.rpartition("/")[0], written)]
+        else:
+            attempts = (
+                () if self.libraries.is_library(written) else self._attempts(written, importer)
+            )
+        path = next(filter(None, (self._file(*attempt) for attempt in attempts)), None)
+        return LocalModule(written, path) if path else None
+
+    def keys_of_unit(self, unit: str) -> list[str]:
+        folder, _, name = unit.rpartition("/")
+        stem = name.partition(".")[0]
+        return (
+            [folder.rpartition("/")[2].partition(".")[0], stem, ""] if stem == "index" else [stem]
+        )
+
+    def key_of_import(self, written: str, importer: str) -> str | None:
+        if written.startswith("."):
+            return written.rstrip("/").rpartition("/")[2].partition(".")[0]
+        # An alias or a workspace's name says nothing of the file's own.
+        key = written, self.tree.project_of(importer)
+        if key not in self._bare_keys:
+            found = self.resolve(written, importer)
+            self._bare_keys[key] = (
+                self.keys_of_unit(found.unit)[0] if found and found.unit else None
+            )
+        return self._bare_keys[key]
+
+    def passes_everything_on(self, data: bytes) -> bool:
+        return b"export *" in data or b"module.exports" in data
+
+    def published_name(self, project: str) -> str | None:
+        name = self._package_name("" if project == "." else project)
+        return f'"{name}"' if name and not self.libraries.is_library(name) else None
 
     def _file(self, folder: str, relative: str) -> str | None:
         base = join_inside(folder, relative)
         if base is None:
             return None
-        stem, has_file = _COMPILED.sub("", base), self._tree.has_file
-        if has_file(base) and (stem != base or base.endswith(".json")) and ".d." not in base:
+        stem, has_file = _COMPILED.sub("", base), self.tree.has_file
+        if (
+            has_file(base)
+            and (stem != base or base.endswith((".json", ".vue", ".svelte")))
+            and ".d." not in base
+        ):
             return base
         stems = (stem, f"{base}/index" if base else "index")
         return next((s + e for s in stems for e in _EXTENSIONS if has_file(s + e)), None)
@@ -48,11 +90,11 @@ class NodeResolver:
                 yield folder, target.replace("*", written[len(before) : len(written) - len(after)])
         parts = written.split("/")
         length = 2 if written.startswith("@") else 1
-        folders = self.workspaces.get("/".join(parts[:length]), [])
+        folders = self._workspaces.get("/".join(parts[:length]), [])
         if folders:
             folder = max(folders, key=lambda other: _shared_length(other, importer))
             subpath = "/".join(parts[length:])
-            for entry in self._entries(folder, subpath):
+            for entry in (*self._entries(folder, subpath), *([subpath] if subpath else [])):
                 yield folder, _BUILD_FOLDER.sub("src/", entry)
                 yield folder, entry
             yield folder, f"src/{subpath}"
@@ -83,12 +125,12 @@ class NodeResolver:
             self._aliases[start] = [
                 alias
                 for path in paths
-                if self._tree.has_file(path)
-                for alias in self._declared(path, 0)
+                if self.tree.has_file(path)
+                for alias in self._declared(path, ())
             ]
         return self._aliases[start]
 
-    def _declared(self, path: str, depth: int) -> Iterator[tuple[str, str, str]]:
+    def _declared(self, path: str, seen: tuple[str, ...]) -> Iterator[tuple[str, str, str]]:
         document, folder = self._document(path), path.rpartition("/")[0]
         options = document.get("compilerOptions")
         options = options if isinstance(options, dict) else {}
@@ -104,34 +146,36 @@ class NodeResolver:
         if base_url and base is not None:
             yield "*", base, "*"
         parent = document.get("extends")
-        if isinstance(parent, str) and depth < _MAX_EXTENDS:
+        if isinstance(parent, str) and path not in seen:
             inherited = join_inside(folder, parent.removesuffix(".json") + ".json")
-            yield from self._declared(inherited or "", depth + 1)
+            yield from self._declared(inherited or "", (*seen, path))
 
     def _document(self, path: str) -> dict[str, Any]:
         """A file that can't be read resolves nothing, and is not this module's to report."""
         if path not in self._documents:
             try:
-                data = self._tree.read(path, MEGABYTE)
+                data = self.tree.read(path, MEGABYTE)
                 try:
                     content = json.loads(data)
                 except (ValueError, RecursionError):
+                    from mcpscan.documents import parse_documents
+
                     content = next(iter(parse_documents(path, data)), None)
             except Unreadable:
                 content = None
             self._documents[path] = content if isinstance(content, dict) else {}
         return self._documents[path]
 
-    def package_name(self, folder: str) -> str | None:
+    def _package_name(self, folder: str) -> str | None:
         name = self._document(join_inside(folder, "package.json") or "").get("name")
         return name if isinstance(name, str) else None
 
     @cached_property
-    def workspaces(self) -> dict[str, list[str]]:
+    def _workspaces(self) -> dict[str, list[str]]:
         packages: dict[str, list[str]] = {}
-        for path in self._tree.paths:
+        for path in self.tree.paths:
             if path.endswith("package.json") and (
-                name := self.package_name(path.rpartition("/")[0])
+                name := self._package_name(path.rpartition("/")[0])
             ):
                 packages.setdefault(name, []).append(path.rpartition("/")[0])
         return packages

@@ -1,0 +1,128 @@
+"""The choices that led to a value. Two values belong together only if their choices agree."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable
+from typing import Generic, TypeVar
+
+from mcpscan.model.records import Place
+
+T = TypeVar("T")
+_MAX_STEPS_KEPT = 32
+# Below this, trying every result is as fast as an index of them.
+_FEW_RESULTS = 16
+
+
+class Choices:
+    """`picks` holds the caller, loop element or branch taken at each fork.
+
+    A pick that is a frozenset stands for any of its members. A `soft` value is a default that the
+    running program may replace, so it decides no branch. Code calls a value's choices `via`.
+    """
+
+    __slots__ = ("picks", "soft", "trace")
+
+    def __init__(
+        self, picks: dict[Hashable, object], trace: tuple[Place, ...] = (), soft: bool = False
+    ) -> None:
+        self.picks, self.trace, self.soft = picks, trace, soft
+
+    def agrees(self, other: Choices) -> bool:
+        few, many = self.picks, other.picks
+        if len(few) > len(many):
+            few, many = many, few
+        for fork, pick in few.items():
+            if many.get(fork, pick) != pick and _members(pick).isdisjoint(_members(many[fork])):
+                return False
+        return True
+
+    def join(self, other: Choices) -> Choices | None:
+        if other is DIRECT:
+            return self
+        if self is DIRECT:
+            return other
+        few, picks = self.picks, other.picks
+        if len(few) > len(picks):
+            few, picks = picks, few
+        if few and few is not picks:
+            picks = picks.copy()
+            for fork, pick in few.items():
+                if (theirs := picks.setdefault(fork, pick)) != pick:
+                    if not (common := _members(pick) & _members(theirs)):
+                        return None
+                    picks[fork] = common if len(common) > 1 else next(iter(common))
+        trace = self.trace + other.trace
+        if len(trace) > _MAX_STEPS_KEPT:
+            trace = tuple(dict.fromkeys(trace))[:_MAX_STEPS_KEPT]
+        return Choices(picks, trace, self.soft or other.soft)
+
+    def softened(self) -> Choices:
+        return self if self.soft else Choices(self.picks, self.trace, True)
+
+    def picks_only(self) -> Choices:
+        return Choices(self.picks) if self.picks else DIRECT
+
+
+DIRECT = Choices({})
+SOFT = Choices({}, soft=True)
+
+
+def _members(pick: object) -> frozenset[object]:
+    return pick if type(pick) is frozenset else frozenset((pick,))
+
+
+def through(place: Place) -> Choices:
+    return Choices({}, (place,))
+
+
+def either(routes: list[Choices], trace: tuple[Place, ...]) -> Choices:
+    """Choices that agree with all that any of these agrees with."""
+    picks: dict[Hashable, object] = {}
+    for fork in routes[0].picks:
+        if all(fork in via.picks for via in routes):
+            members = frozenset().union(*(_members(via.picks[fork]) for via in routes))
+            picks[fork] = members if len(members) > 1 else next(iter(members))
+    return Choices(picks, trace[:_MAX_STEPS_KEPT], any(via.soft for via in routes))
+
+
+def joined(results: list[tuple[T, Choices]], via: Choices) -> list[tuple[T, Choices]]:
+    """The results that agree with `via`, each extended by it."""
+    if via is DIRECT:
+        return results
+    return [(value, both) for value, own in results if (both := via.join(own)) is not None]
+
+
+class Pairing(Generic[T]):
+    """For joining one list of results with many choices, in time that grows with the matches."""
+
+    def __init__(self, results: list[tuple[T, Choices]]) -> None:
+        self._results = results
+        self._fork: Hashable = None
+        self._by_pick: dict[object, list[int]] = {}
+        self._unforked: list[int] = []
+        if len(results) > _FEW_RESULTS:
+            self._sort_by_widest_fork()
+
+    def agreeing(self, via: Choices) -> list[tuple[T, Choices]]:
+        """The results as they are."""
+        return [result for result in self._likely(via) if via.agrees(result[1])]
+
+    def joined(self, via: Choices) -> list[tuple[T, Choices]]:
+        return joined(self._likely(via), via)
+
+    def _likely(self, via: Choices) -> list[tuple[T, Choices]]:
+        if self._fork not in via.picks:
+            return self._results
+        picked = (self._by_pick.get(pick, ()) for pick in _members(via.picks[self._fork]))
+        return [self._results[at] for at in sorted(set(self._unforked).union(*picked))]
+
+    def _sort_by_widest_fork(self) -> None:
+        picks = dict.fromkeys(item for _, via in self._results for item in via.picks.items())
+        for self._fork, _ in Counter(fork for fork, _ in picks).most_common(1):
+            for at, (_, via) in enumerate(self._results):
+                if self._fork not in via.picks:
+                    self._unforked.append(at)
+                    continue
+                for pick in _members(via.picks[self._fork]):
+                    self._by_pick.setdefault(pick, []).append(at)

@@ -1,0 +1,234 @@
+"""The evaluator's memory and bounds. What each expression means is in the modules above this."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable
+
+from mcpscan.evaluate import limits
+from mcpscan.evaluate.choices import DIRECT
+from mcpscan.evaluate.compaction import compacted, trimmed
+from mcpscan.evaluate.limits import OverLimit
+from mcpscan.evaluate.values import (
+    NOT_FOLLOWED,
+    UNKNOWN_TEXT,
+    Arguments,
+    ClassValue,
+    Frame,
+    Lazy,
+    Results,
+    T,
+    Value,
+    later,
+    only,
+)
+from mcpscan.index.modules import Modules
+from mcpscan.index.uses import ScopeUses
+from mcpscan.languages import ir
+
+_Key = tuple[ir.Expr, Frame]
+_NO_CYCLE = 1 << 30
+_FEW_RESULTS = 4
+# One alternative may use all of the steps that are left but this share, which is kept for the rest.
+_RESERVED_SHARE = 8
+
+
+class Evaluator(ABC):
+    """One language's. The four abstract methods are how the lower modules reach the higher."""
+
+    def __init__(self, modules: Modules) -> None:
+        self.modules, self.index = modules, modules.index
+        self.tree, self.language = self.index.tree, self.index.language
+        self.steps, self._ceiling = 0, limits.MAX_STEPS
+        # The limit that made this question's answer incomplete, if one did.
+        self.cut_short: str | None = None
+        self._cuts = self._callers = self._optional = 0
+        self._settled: dict[_Key, Results] = {}
+        self._incomplete: dict[_Key, str] = {}
+        # Answers that met an unfinished question may be partial, so they last for one question.
+        self._provisional: dict[_Key, Results] = {}
+        self._unfinished: dict[_Key, int] = {}
+        self._outermost_cycle = _NO_CYCLE
+        self._undecided: set[_Key] = set()
+        self._inside: set[Hashable] = set()
+        self._searches: dict[Hashable, Lazy] = {}
+        self._frames: dict[Hashable, Frame] = {}
+        self._uses: dict[ir.Scope, ScopeUses] = {}
+
+    @abstractmethod
+    def compute(self, expr: ir.Expr, frame: Frame) -> Results: ...
+
+    @abstractmethod
+    def get(self, owner: Value, key: Value, subscript: bool = False) -> Results:
+        """An attribute or an element."""
+
+    @abstractmethod
+    def apply(self, callee: Value, args: Arguments, node: ir.Call, frame: Frame) -> Results:
+        """What a call gives."""
+
+    @abstractmethod
+    def instances_of(self, owner: ClassValue) -> Results:
+        """Every instance that the repository makes of a class or its subclasses."""
+
+    def begin_question(self) -> None:
+        self.steps, self.cut_short, self._outermost_cycle = 0, None, _NO_CYCLE
+        self._provisional.clear()
+        self._unfinished.clear()
+
+    @property
+    def extra_steps(self) -> int:
+        return limits.STEPS_PER_CALLER * self._callers
+
+    @property
+    def max_results(self) -> int:
+        return limits.MAX_RESULTS + limits.RESULTS_PER_CALLER * self._callers
+
+    def allow_for(self, callers: int) -> None:
+        self._callers = max(self._callers, callers)
+
+    def step(self, count: int = 1) -> None:
+        self.steps += count
+        if self.steps > self._ceiling and (
+            self._optional or self.steps > self._ceiling + self.extra_steps
+        ):
+            raise OverLimit(f"the limit of {limits.MAX_STEPS} evaluation steps")
+
+    def cut(self, limit: str) -> None:
+        """Notes that something was left out, for the diagnostic that the question then gets."""
+        self.cut_short, self._cuts = self.cut_short or limit, self._cuts + 1
+
+    def cut_results(self) -> None:
+        self.cut(f"the limit of {limits.MAX_RESULTS} results per site")
+
+    def values(self, expr: ir.Expr, frame: Frame) -> Results:
+        kind = type(expr)
+        if kind is ir.Const:
+            return [(expr.value, DIRECT)]  # type: ignore[attr-defined]
+        if kind is ir.Deferred:
+            return self.values(expr.lowered(), frame)  # type: ignore[attr-defined]
+        key = expr, frame
+        results = self._settled.get(key)
+        if results is None:
+            return self._answer(key)
+        if self._incomplete and key in self._incomplete:
+            self.cut(self._incomplete[key])
+        self.step()
+        return results
+
+    def _answer(self, key: _Key) -> Results:
+        if key in self._provisional:
+            self._outermost_cycle = min(self._outermost_cycle, 0)
+            self.step()
+            return self._provisional[key]
+        if key in self._unfinished:
+            self._outermost_cycle = min(self._outermost_cycle, self._unfinished[key])
+            return []
+        depth = self._unfinished[key] = len(self._unfinished)
+        if depth > limits.MAX_DEPTH:
+            raise OverLimit(f"the evaluation depth limit of {limits.MAX_DEPTH}")
+        outer_cycle, self._outermost_cycle, cuts = self._outermost_cycle, _NO_CYCLE, self._cuts
+        results = self.compute(*key)
+        del self._unfinished[key]
+        self.step(1 + len(results))
+        if len(results) > _FEW_RESULTS:
+            results = self._shortened(results)
+        if self._outermost_cycle < depth:
+            self._provisional[key] = results
+            self._outermost_cycle = min(self._outermost_cycle, outer_cycle)
+        else:
+            self._settled[key] = results
+            self._outermost_cycle = outer_cycle
+            if self._cuts != cuts and self.cut_short:
+                self._incomplete[key] = self.cut_short
+        return results
+
+    def _shortened(self, results: Results) -> Results:
+        results = compacted(results)
+        if len(results) > self.max_results:
+            self.cut_results()
+            return [*trimmed(results, self.max_results - 1), (NOT_FOLLOWED, DIRECT)]
+        return results
+
+    def attempt(self, compute: Callable[[], list[T]], otherwise: list[T]) -> list[T]:
+        """For one alternative of several, so that a costly one cannot lose the others."""
+        if self._optional:
+            return compute()
+        ceiling, depth = self._ceiling, len(self._unfinished)
+        self._ceiling -= max(0, ceiling + self.extra_steps - self.steps) // _RESERVED_SHARE
+        try:
+            return compute()
+        except OverLimit as limit:
+            if self.steps > ceiling + self.extra_steps:
+                raise
+            self._abandon(depth)
+            self.cut(str(limit))
+            return otherwise
+        finally:
+            self._ceiling = ceiling
+
+    def outcomes(self, test: ir.Expr, frame: Frame) -> Results:
+        """A branch's test. One that is costly to decide stays undecided: both sides count."""
+        if (test, frame) not in self._undecided:
+            results = self.within(limits.MAX_TEST_STEPS, lambda: self.values(test, frame))
+            if results is not None:
+                return results
+            self._undecided.add((test, frame))
+        return only(UNKNOWN_TEXT)
+
+    def within(self, steps: int, compute: Callable[[], T]) -> T | None:
+        """None if it takes more steps, or is incomplete. The caller says what that means."""
+        before = self._ceiling, self._optional, self.cut_short, self._cuts
+        depth, allowed = len(self._unfinished), self._ceiling + self.extra_steps * (not before[1])
+        self._ceiling, self._optional = min(allowed, self.steps + steps), True
+        try:
+            result = compute()
+        except OverLimit:
+            if self.steps > allowed:
+                raise
+            self._abandon(depth)
+            return None
+        else:
+            return result if self._cuts == before[3] else None
+        finally:
+            self._ceiling, self._optional, self.cut_short, self._cuts = before
+
+    def _abandon(self, depth: int) -> None:
+        while len(self._unfinished) > depth:
+            self._unfinished.popitem()
+
+    def unless_inside(self, key: Hashable, compute: Callable[[], list[T]]) -> list[T]:
+        """For a walk through a value that may hold itself, as after `x.all = [*x.all, item]`."""
+        if key in self._inside:
+            return []
+        self._inside.add(key)
+        try:
+            return compute()
+        finally:
+            self._inside.remove(key)
+
+    def once(self, key: Hashable, compute: Callable[[], Results]) -> Results:
+        """Any search, remembered and guarded against cycles as an expression is."""
+        if key not in self._searches:
+            self._searches[key] = later(compute)
+        return self.values(*self._searches[key])
+
+    def shared_frame(self, key: Hashable, make: Callable[[], Frame]) -> Frame:
+        """Runs that cannot differ share one frame, and so all that is worked out in it."""
+        if key not in self._frames:
+            self._frames[key] = make()
+        return self._frames[key]
+
+    def open_frame(self, scope: ir.Scope, within: Frame | None = None) -> Frame:
+        """A frame for any run of `scope`, inside `within` where that encloses it."""
+        outer = within
+        while outer is not None and outer.scope is not scope:
+            outer = outer.parent
+        if outer is not None:
+            return outer
+        parent = self.open_frame(scope.parent, within) if scope.parent else None
+        return self.shared_frame((scope, parent), lambda: Frame(scope.filled(), parent))
+
+    def uses(self, scope: ir.Scope) -> ScopeUses:
+        if scope not in self._uses:
+            self._uses[scope] = ScopeUses(scope)
+        return self._uses[scope]

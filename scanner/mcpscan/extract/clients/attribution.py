@@ -1,0 +1,169 @@
+"""Which agents are handed each connection, and which tools are called on it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from mcpscan.evaluate import running
+from mcpscan.evaluate.choices import Pairing, joined
+from mcpscan.evaluate.questions import Questions
+from mcpscan.evaluate.values import Closure, External, Results, arguments_of
+from mcpscan.extract.clients import agents
+from mcpscan.extract.clients.assignments import assignments_in
+from mcpscan.extract.clients.candidates import Prefilter
+from mcpscan.extract.clients.flow import Flow
+from mcpscan.extract.clients.found import AgentSite, Connection, HeldAgent
+from mcpscan.extract.clients.outcome import Outcome
+from mcpscan.extract.clients.selection import CallArguments, texts
+from mcpscan.extract.clients.sites import Site, library_calls, place_of, sites_of
+from mcpscan.index.modules import Spelling
+from mcpscan.index.reach import Reach
+from mcpscan.languages import ir
+from mcpscan.languages.module import Module, write_offsets
+from mcpscan.model.diagnostics import Diagnostic
+from mcpscan.model.text import has_hole
+from mcpscan.rulebook.code_rules import Rule
+
+_AMBIGUOUS = "this agent takes a tool by name from a client of several servers: it may reach any"
+_OF_AN_AGENT, _OF_A_CALL = "this agent's servers were", "this call's server was"
+
+
+class Attribution:
+    """With no answer to one of these questions, the connection is still in the report."""
+
+    def __init__(
+        self, flow: Flow, prefilter: Prefilter, questions: Questions, outcome: Outcome
+    ) -> None:
+        self.flow, self.ev, self.rules, self.prefilter = flow, flow.ev, flow.rules, prefilter
+        self.questions, self.outcome = questions, outcome
+        # In a test file: the functions that can have to do with its connections.
+        self._near: dict[Module, set[ir.Scope] | None] = {}
+
+    def record_later_calls(self, homes: Iterable[str]) -> None:
+        """Notes the calls that hand a client its transport, or change its settings."""
+        for call, rule in self._method_calls(Reach(self.ev.index, homes), ("attaches", "amends")):
+            self.questions.ask(place_of(call), partial(self.flow.record, call, rule), _OF_A_CALL)
+
+    def run(self, connected: dict[str, list[int]]) -> None:
+        ev, ask = self.ev, self.questions.ask
+        reach = self.flow.reach = Reach(ev.index, connected)
+        for module in ev.modules.each(filter(ev.index.is_test, connected)):
+            self._near[module] = _scopes_sharing(module, connected[module.path])
+        spellings = self._spellings(reach, lambda rule: rule.agent is not None)
+        sites = [s for s in sites_of(ev, self.questions, spellings) if self._is_near(s.node.scope)]
+        for field in self.rules.tool_fields if sites else ():
+            for module in ev.modules.each(self._writing(reach, field)):
+                for assignment in assignments_in(module, field):
+                    if self._is_near(assignment.scope):
+                        ask(
+                            assignment.place,
+                            partial(self.flow.assignments.record, assignment),
+                            _OF_AN_AGENT,
+                        )
+        for site in sites:
+            ask(site.place, partial(self._attribute, site), _OF_AN_AGENT)
+        for call, rule in self._method_calls(reach, ("tool",)):
+            ask(place_of(call), partial(self._tool, call, rule), _OF_A_CALL)
+
+    def _spellings(self, reach: Reach, kind: Callable[[Rule], bool]) -> Iterator[Spelling]:
+        for word, its in self.rules.by_word.items():
+            rules = list(filter(kind, its))
+            for path in reach.program_holding(word) if rules else ():
+                applies = any(self.prefilter.may_apply(rule, word, path) for rule in rules)
+                if module := self.ev.modules.module(path) if applies else None:
+                    yield module, word
+
+    def _method_calls(
+        self, reach: Reach, meanings: tuple[str, ...]
+    ) -> Iterator[tuple[ir.Call, Rule]]:
+        def means(rule: Rule) -> bool:
+            return bool(rule.methods) and any(meaning in rule.data for meaning in meanings)
+
+        for module, word in self._spellings(reach, means):
+            for call in module.calls_named(word):
+                if isinstance(call.callee, ir.Get) and self._is_near(call.scope):
+                    yield from ((call, rule) for rule in self.rules.for_method(word) if means(rule))
+
+    def _writing(self, reach: Reach, field: str) -> Iterator[str]:
+        """The files that may store to that field of an object other than their own receiver."""
+        for path in reach.program_holding(field):
+            data = self.ev.index.sources.searchable(path)
+            owners = (data[max(0, at - 5) : at] for at in write_offsets(data, field))
+            if any(owner.endswith(b".") and owner not in (b"self.", b"this.") for owner in owners):
+                yield path
+
+    def _is_near(self, scope: ir.Scope) -> bool:
+        near = self._near.get(scope.module)
+        return near is None or not near.isdisjoint(scope.outwards())
+
+    def _attribute(self, site: Site) -> None:
+        for made, via in library_calls(self.ev, site):
+            rule = next((rule for rule in self.flow.rules_for(made) if rule.agent), None)
+            handed = joined(agents.handed_to(self.flow, made), via) if rule else []
+            pairing = Pairing(handed)
+            for agent, named in agents.agents_made(self.ev, made, rule) if rule and handed else ():
+                assert isinstance(agent, HeldAgent)
+                self._hand(agent.site, pairing.agreeing(named))
+
+    def _hand(self, agent: AgentSite, handed: Results) -> None:
+        connections = [(held, via) for held, via in handed if isinstance(held, Connection)]
+        placed = {held.sighting.tools for held, _ in connections if not held.is_doubtful}
+        self.ev.step(len(handed))
+        for connection, via in connections:
+            if not connection.is_doubtful:
+                self.outcome.add(connection, (*via.trace, agent.place), agent)
+            elif connection.sighting.tools not in placed:
+                self.outcome.diagnostics.append(
+                    Diagnostic("ambiguous-tool", *agent.place, _AMBIGUOUS)
+                )
+        others = (held.site for held, _ in handed if isinstance(held, HeldAgent))
+        self.outcome.delegations.update((agent, other) for other in others if other != agent)
+
+    def _tool(self, call: ir.Call, rule: Rule) -> None:
+        assert isinstance(call.callee, ir.Get)
+        ev, frame = self.ev, self.ev.open_frame(call.scope)
+        # The repository's own method of that name is a wrapper, and has its own call inside.
+        by_type = ev.values(call.callee, running.summary_frame(ev, call.scope))
+        if all(isinstance(method, Closure) for method, _ in by_type):
+            return
+        given = CallArguments(arguments_of(call, frame), rule.signature)
+        names = [n for n in texts(ev, given, rule.selectors("tool", "name")) if not has_hole(n[0])]
+        held: Results = []
+        for receiver, via in ev.values(call.callee.owner, frame) if names else ():
+            methods = ev.get(receiver, ir.constant_key(call.callee.key))
+            if not any(isinstance(method, Closure) for method, _ in methods):
+                held += joined(self.flow.held_by(receiver), via)
+        for agent, via in list(held):
+            if isinstance(agent, HeldAgent) and isinstance(agent.holds, External):
+                held += joined(agents.handed_to(self.flow, agent.holds), via)
+        connections = [(c, via) for c, via in held if isinstance(c, Connection)]
+        servers = Pairing(texts(ev, given, rule.selectors("tool", "server")) if connections else [])
+        pairing = Pairing(connections)
+        for name, via in names:
+            named = [text for text, _ in servers.agreeing(via)]
+            for connection, _ in pairing.agreeing(via):
+                self.outcome.add_tool(connection, name, named, place_of(call))
+
+
+def _scopes_sharing(module: Module, sites: Iterable[int]) -> set[ir.Scope] | None:
+    """The functions of a test file that make a connection, or name one that does. None for all.
+
+    Tests are independent of each other, and a file may have hundreds of agents beside one server.
+    """
+    scopes = list(dict.fromkeys(_sharing(module.scope_at(at)) for at in sites))
+    for scope in scopes:
+        if scope.kind == "module":
+            return None
+        for at in module.offsets(scope.name) if scope.name else ():
+            user = _sharing(module.scope_at(at))
+            if user.kind != "module" and user not in scopes:
+                scopes.append(user)
+    return set(scopes)
+
+
+def _sharing(scope: ir.Scope) -> ir.Scope:
+    """A set-up function shares what it makes with those round it."""
+    is_set_up = scope.outer_writes or (scope.owner and scope.stores)
+    is_inline = scope.name is None and scope.returns
+    return _sharing(scope.parent) if scope.parent and (is_set_up or is_inline) else scope
