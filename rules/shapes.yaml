@@ -13,7 +13,7 @@ fields:
   url:
     [mcpurl, mcpserverurl, mcpendpoint, serverurl, httpurl, sseurl, streamablehttpurl, wsurl,
      remoteurl, endpointurl, url, serveruri, uri, sseendpoint, endpoint, baseurl, address,
-     defaulturl]
+     defaulturl, connectionstring, connectionurl]
   env_names: [env, envs, environment, environmentvariables, envvars]
   header_names: [headers, header, httpheaders, customheaders, additionalheaders, requestheaders]
   secrets:
@@ -32,11 +32,13 @@ wrappers:
   [server, config, configuration, transport, connection, params, parameters, serverparams,
    connectionparams, serverconfig, mcpconfig, transportconfig, transportoptions, options, remote,
    spec, settings, launch, args, endpoint]
+# What may follow a transport's name there, as in `stdio_config`.
+wrapper_endings: '(?:config|configuration|params|options|settings|server|transport|connection)$'
 
 # In a name, a package or a URL, this says MCP.
-says_mcp: '(?i)mcp(?!u)|model[-_ .]?context[-_ .]?protocol'
+says_mcp: '(?i)mcp(?!us?\b)|model[-_ .]?context[-_ .]?protocol'
 # A name that says MCP and has one of these words is for servers to connect to.
-lists_servers: '(?i)servers|clients|connect(?:ions|ors)|presets|catalog|upstreams|mcps'
+lists_servers: '(?i)servers|clients|connections|connectors|presets|catalog|upstreams|mcps|urls|endpoints'
 # A list with such a name holds patterns for servers that are defined elsewhere.
 lists_matchers: '(?i)allow|deny|denied|block|exclude|permission'
 # Transports that little else has. `http` and the like count only under a name that says MCP.
@@ -66,7 +68,9 @@ serving_containers:
   [containers, initcontainers, scripts, tasks, hooks, lsp, lspservers, languageservers, packages,
    repository, dependencies, devdependencies, livenessprobe, readinessprobe, startupprobe,
    healthcheck, ingress, remotes, openapi, examples, example, links, authentication, oauth, oauth2,
-   oidc]
+   oidc, nav, navigation, sidebar, menu, footer]
+# In these, a command is a program to start, whatever it is called.
+process_tables: [services, processes, programs, apps, targets, jobs, commands, steps]
 # What a server or a client relies on. Its place under `mcp` does not make it a server.
 other_services:
   [auth, authorization, issuer, jwks, registry, marketplace, database, db, redis,
@@ -78,4 +82,6 @@ prose_keys: >-
 # A URL on one of these hosts is a page about a server.
 page_hosts:
   [github.com, gitlab.com, raw.githubusercontent.com, npmjs.com, pypi.org, hub.docker.com,
-   modelcontextprotocol.io, youtube.com, medium.com]
+   youtube.com, medium.com]
+# So is one like these, unless it ends as an MCP endpoint does.
+page_urls: '//(?:docs\.|modelcontextprotocol\.io)|/(?:docs?|blog)/|\.(?:html?|md|png|svg|json|ya?ml)$'

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from mcpscan.extract.entry import describe, is_url, select_plain
@@ -23,7 +24,8 @@ def says_mcp(text: str) -> bool:
 
 def may_be_entry(keys: Iterable[str]) -> bool:
     """A quick test that every row passes which `read_row` can read."""
-    return any(_is_address_key(key) or is_wrapper_key(key) for key in map(folded, keys))
+    names = list(map(folded, keys))
+    return "host" in names or any(_is_address_key(key) or is_wrapper_key(key) for key in names)
 
 
 def shaped_entry(row: Mapping[str, Any], names: Sequence[str] = ()) -> Launch | None:
@@ -59,13 +61,16 @@ def has_two_signs(
     # A command with its arguments apart is how the stdio transport is written.
     is_transport = transport_spelt(stated) is not None or isinstance(values.get("args"), list)
     is_named = _address_says_mcp(launch)
+    is_process = launch.command and not shapes().process_tables.isdisjoint(map(folded, names))
+    if is_process and not stated:
+        return False
     if any(map(says_mcp, [*names, stated, values.get("kind", "")])):
         return is_distinctive or is_transport or is_named
     if is_distinctive:
         return is_named or is_near_mcp
     # A list of connectors or presets, of which this one is at an MCP endpoint or in an MCP package.
     is_listed = any(map(shapes().lists_servers.search, names))
-    if is_listed and (is_near_mcp or _ENDPOINT.search(launch.url or "") or launch.args):
+    if is_listed and (is_near_mcp or is_endpoint(launch.url or "") or launch.args):
         return is_named
     return is_near_mcp and is_transport and is_named
 
@@ -118,6 +123,9 @@ def row_values(row: Mapping[str, Any]) -> dict[str, Any]:
     usable = {key: value for key, value in flat.items() if _is_usable(key, value)}
     values = select_plain(usable, shapes().fields)
     values["transport_from"] = next(filter(transport_spelt, transports), "".join(transports[:1]))
+    host, port, path = (flat.get(key) for key in ("host", "port", "path"))
+    if "url" not in values and isinstance(host, str) and isinstance(path, str) and port:
+        values["url"] = f"http://{host}:{port}/{path.lstrip('/')}"
     values["kind"] = " ".join(kinds)
     tools = values.get("allowed_tools")
     if not tools or not isinstance(tools, list) or not all(isinstance(t, str) for t in tools):
@@ -143,7 +151,8 @@ def _unwrapped(row: Mapping[str, Any]) -> dict[str, Any]:
     # A URL beside the wrapper is the server's home page.
     outer = {key: value for key, value in flat.items() if not _is_address_key(key)}
     outer.pop(holders[0], None)
-    transport = {"transport": holders[0]} if transport_spelt(holders[0]) else {}
+    named = _transport_named(holders[0])
+    transport = {"transport": named} if named else {}
     return outer | transport | inner[holders[0]]
 
 
@@ -156,7 +165,13 @@ def _is_address_key(key: str) -> bool:
 
 
 def is_wrapper_key(key: str) -> bool:
-    return key in shapes().wrappers or transport_spelt(key) is not None
+    return key in shapes().wrappers or _transport_named(key) is not None
+
+
+@lru_cache(maxsize=4096)
+def _transport_named(key: str) -> str | None:
+    word = shapes().wrapper_endings.sub("", key)
+    return word if transport_spelt(word) else None
 
 
 def _is_usable(key: str, value: object) -> bool:
@@ -167,10 +182,21 @@ def _is_usable(key: str, value: object) -> bool:
         return value is not None and value != ""
     if not isinstance(value, str):
         return False
-    parts = _URL_PARTS.match(value) if is_url(value) else None
-    return (
-        parts["host"].lower() not in shapes().page_hosts if parts else bool(_VARIABLE.match(value))
-    )
+    return is_server_url(value) or _VARIABLE.match(value) is not None
+
+
+def is_server_url(value: object) -> bool:
+    """A URL that is not that of a web page."""
+    parts = _URL_PARTS.match(value) if isinstance(value, str) and is_url(value) else None
+    if parts is None:
+        return False
+    if parts["host"].lower() in shapes().page_hosts:
+        return parts["path"].startswith("/api/")
+    return is_endpoint(parts[0]) or not shapes().page_urls.search(parts[0])
+
+
+def is_endpoint(url: str) -> bool:
+    return _ENDPOINT.search(url) is not None
 
 
 def _address_says_mcp(launch: Launch) -> bool:

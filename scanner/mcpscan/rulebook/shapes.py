@@ -25,6 +25,9 @@ class Shapes(NamedTuple):
     serving_keys: frozenset[str]
     serving_containers: frozenset[str]
     page_hosts: frozenset[str]
+    page_urls: re.Pattern[str]
+    wrapper_endings: re.Pattern[str]
+    process_tables: frozenset[str]
     other_services: frozenset[str]
     prose_keys: re.Pattern[str]
 
@@ -47,6 +50,9 @@ def shapes() -> Shapes:
         frozenset(data["serving_keys"]),
         frozenset(data["serving_containers"]),
         frozenset(data["page_hosts"]),
+        re.compile(data["page_urls"]),
+        re.compile(data["wrapper_endings"]),
+        frozenset(data["process_tables"]),
         frozenset(data["other_services"]),
         re.compile(data["prose_keys"]),
     )

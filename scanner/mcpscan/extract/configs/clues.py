@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache, cached_property
 
-from mcpscan.extract.shapes import says_mcp
+from mcpscan.extract.configs.shape_clues import ShapeClues
 from mcpscan.rulebook.dialects import Dialect, ServerRule
 from mcpscan.rulebook.hosts import dialects
 from mcpscan.rulebook.routes import Clue, Route, clues_of
@@ -14,40 +14,6 @@ _Need = tuple[Clue, ...]
 _STEM = re.compile("mcp|servers", re.IGNORECASE)
 _SAYS_MCP = Clue(("mcp", "MCP", "Mcp", "modelcontextprotocol"), is_key=False)
 _QUOTE = r"""(?:\\?["'])?"""
-# Each of these starts with a literal, which makes its search quick.
-_AFTER_KEY = rb"""(?:(?:\\*+["'])?\s*+[:=]|[\[\]]|(?<=\.)["'])"""
-_MCP_KEYS = [
-    re.compile(word + rb"[\w .-]{0,60}+" + _AFTER_KEY) for word in (b"mcp", b"Mcp", b"MCP")
-]
-# The rest are for text in lower case.
-_TRANSPORT_WORD = rb"(?:stdio|sse|streamable|http.?stream|mcp)"
-_TRANSPORT_VALUE = re.compile(
-    rb"(?:type|transport|kind|mode|protocol)"
-    + _AFTER_KEY
-    + rb"""\s*+(?:\\*+["'])?"""
-    + _TRANSPORT_WORD
-)
-_OTHER_SIGNS = [
-    re.compile(word + _AFTER_KEY)
-    for word in (b"stdio", rb"sse(?<![a-z]sse)", rb"streamable.?(?:http)?")
-]
-_LISTS = (b"servers", b"clients", b"connect", b"presets", b"catalog", b"upstreams")
-_MCP_ADDRESSES = [re.compile(word) for word in (rb"mcp\b", rb"mcp_", rb"/sse\b", b"modelcontext")]
-_ADDRESS_KEYS = [
-    re.compile(word + _AFTER_KEY)
-    for word in (
-        b"url",
-        b"uri",
-        b"endpoint",
-        b"address",
-        b"command(?:.?line)?",
-        b"cmd",
-        b"executable",
-    )
-]
-_LIST_OF_SERVERS = re.compile(
-    rb"""(?m)mcp[_.-]?(?:servers|clients)["']?\s*+(?:[=.\]]|: *+(?:[\[{]|$))"""
-)
 _BEFORE_KEY = frozenset(b"\"' \t\r\n{[,.\xbf")
 
 
@@ -60,54 +26,35 @@ class Clues:
         # TOML and properties also have `key.name`, `[key]` and `key[0]`.
         self._key_ends = r":=.\[\]" if has_dotted_keys else ":"
         self._words: dict[str, bool] = {}
+        self._starts: dict[str, bool] = {}
         self._keys: dict[Clue, bool] = {}
 
     def may_match(self, dialect: Dialect) -> bool:
         if dialect.by_shape:
-            is_met = self._may_have_shape
+            is_met = self._shape.may_match
         else:
             is_met = self._meets(_server_needs(dialect) + _mention_needs(dialect))
         return is_met and self._fits(dialect)
 
     def suggest_servers(self, dialect: Dialect) -> bool:
         if dialect.by_shape:
-            is_met = self._may_have_shape and (self._lists_servers or self._has_typed_address)
+            is_met = self._shape.suggest_servers
         else:
             is_met = self._meets(_server_needs(dialect))
         return is_met and self._fits(dialect)
 
     @cached_property
-    def _may_have_shape(self) -> bool:
-        """An entry has an address, and a sign of MCP besides."""
-        lower, is_named = self._lower, says_mcp(self._name)
-        if not (is_named or b"mcp" in lower or b"/sse" in lower or b"modelcontext" in lower):
-            return False
-        if self._lists_servers:
-            return True
-        if not _any_in(_ADDRESS_KEYS, lower):
-            return False
-        if is_named or _any_in(_MCP_KEYS, self._data):
-            return True
-        if not _any_in(_MCP_ADDRESSES, lower):
-            return False
-        return _any_in([*_OTHER_SIGNS, *_list_keys(), _TRANSPORT_VALUE], lower)
-
-    @cached_property
-    def _lists_servers(self) -> bool:
-        return _LIST_OF_SERVERS.search(self._lower) is not None
-
-    @cached_property
-    def _has_typed_address(self) -> bool:
-        return _any_in([_TRANSPORT_VALUE], self._lower) and _any_in(_ADDRESS_KEYS, self._lower)
-
-    @cached_property
-    def _lower(self) -> bytes:
-        return self._data.lower()
+    def _shape(self) -> ShapeClues:
+        return ShapeClues(self._data, self._name)
 
     def _fits(self, dialect: Dialect) -> bool:
-        if any(re.match(pattern.encode(), self._data) for pattern in dialect.skip_text):
-            return False
-        return not dialect.when or self._meets(_needs(dialect.when))
+        is_met = not dialect.when or self._meets(_needs(dialect.when))
+        return is_met and not any(map(self._starts_with, dialect.skip_text))
+
+    def _starts_with(self, pattern: str) -> bool:
+        if pattern not in self._starts:
+            self._starts[pattern] = re.match(pattern.encode(), self._data) is not None
+        return self._starts[pattern]
 
     def _meets(self, needs: Iterable[_Need]) -> bool:
         return any(all(map(self._has, need)) for need in needs)
@@ -129,15 +76,6 @@ class Clues:
             starts = (match.start() for match in matches)
             self._keys[clue] = any(at == 0 or self._data[at - 1] in _BEFORE_KEY for at in starts)
         return not clue.is_key or self._keys[clue]
-
-
-def _any_in(patterns: Iterable[re.Pattern[bytes]], data: bytes) -> bool:
-    return any(pattern.search(data) for pattern in patterns)
-
-
-@cache
-def _list_keys() -> list[re.Pattern[bytes]]:
-    return [re.compile(word + rb"\w{0,40}+" + _AFTER_KEY) for word in _LISTS]
 
 
 @cache

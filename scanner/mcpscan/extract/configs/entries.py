@@ -34,6 +34,9 @@ def read_entry(
         launch = replace(settings_of(values), unknown="a server that is set up outside this file")
     if launch is None or (rule.loose and not _is_plausible(launch, values, key, rule)):
         return []
+    if rule.loose and launch.command and "image" in entry and not values.get("transport_from"):
+        # A chart's values say this of a container that they start.
+        return []
     launch.name = key or launch.name
     launch.env = _references(entry, rule.selectors("env_references")) | dict(launch.env)
     launch.headers = _references(entry, rule.selectors("header_references")) | dict(launch.headers)

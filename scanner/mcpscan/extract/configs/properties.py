@@ -153,9 +153,13 @@ def _with_lists(table: LinedDict) -> LinedDict:
 def _inheriting(own: LinedDict, base: LinedDict) -> LinedDict:
     """Takes the base's values, but only in the maps where `own` changes a field of an entry."""
     merged = LinedDict(own.line)
-    is_changed = not shapes().field_keys.isdisjoint(map(folded, own))
-    for key, value in base.items() if is_changed else ():
-        if not isinstance(value, LinedDict) and not _lists_maps(value):
+    own_keys = set(map(folded, own))
+    for key, value in base.items() if own_keys & shapes().field_keys else ():
+        if (
+            folded(key) not in own_keys
+            and not isinstance(value, LinedDict)
+            and not _lists_maps(value)
+        ):
             merged.put(key, value, own.line)
     for key, value in own.items():
         if isinstance(value, LinedDict) and isinstance(base.get(key), LinedDict):

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 from mcpscan.extract.configs.entries import with_switches
 from mcpscan.extract.configs.variables import Variables
 from mcpscan.extract.configs.walking import Hit, Slot, children
-from mcpscan.extract.entry import is_url
 from mcpscan.extract.shapes import (
     has_two_signs,
+    is_endpoint,
     is_listening,
+    is_server_url,
     is_serving,
     is_wrapper_key,
     launch_from,
@@ -21,6 +22,7 @@ from mcpscan.extract.shapes import (
 )
 from mcpscan.identity.launch import Launch
 from mcpscan.model.text import fill_holes
+from mcpscan.rulebook.runners import runners
 from mcpscan.rulebook.shapes import folded, shapes
 
 _MCP = "mcp"
@@ -107,12 +109,13 @@ def _as_row(value: object, context: _Context) -> dict[str, Any] | None:
         # A server may be called `local` or `remote`, and that makes no wrapper of its map.
         is_server_map = lists_servers(context.key) and any(map(_is_map, value.values()))
         return None if is_server_map else value
-    if not isinstance(value, str) or context.key or not lists_servers(context.holder):
+    if not isinstance(value, str) or not lists_servers(context.holder):
         return None
-    # In a list of servers, a URL or a command line may stand for its entry.
-    if is_url(value):
-        return {"url": value}
-    return {"command": value} if " " in value and says_mcp(value) else None
+    # Among servers, a URL or a command line may stand for its entry.
+    if is_server_url(value):
+        return {"url": value} if not context.key or is_endpoint(value) else None
+    program, _, arguments = value.partition(" ")
+    return {"command": value} if says_mcp(arguments) and program in runners().by_command else None
 
 
 def _is_map(value: object) -> bool:
@@ -166,5 +169,6 @@ def _is_doubtful(value: object, context: _Context, *, has_address: bool) -> bool
         return folded(context.key) == _MCP and not is_listening(value) and not is_in_collection
     if not lists_servers(context.holder):
         return False
-    keys = set(map(folded, value))
-    return bool(row_values(value).get("transport_from")) or {"host", "port"} <= keys
+    if {"host", "port"} <= set(map(folded, value)) or any(map(is_server_url, value.values())):
+        return True
+    return bool(row_values(value).get("transport_from"))
