@@ -54,7 +54,9 @@ def check_edges(case, report, server):
     if server in case.get("confidence", {}):
         assert max(edge["confidence"] for edge in edges) == case["confidence"][server]
     if server in case.get("tools", {}):
-        assert {tool for edge in edges for tool in edge["tools"]} == set(case["tools"][server])
+        called = {tool for edge in edges for tool in edge["tools"]}
+        allowed = {tool for item in evidence for tool in item["allowed_tools"] or ()}
+        assert called | allowed == set(case["tools"][server])
     if server in case.get("agents", {}):
         names = {declared[edge["agent"]] for edge in edges if edge["agent"] in declared}
         assert names == set(case["agents"][server])
