@@ -94,6 +94,13 @@ def test_one_flaw_under_several_ids_is_one_finding(machine):
     assert [message.split()[5] for message in messages] == ["CVE-2025-6514", "X-2"]
 
 
+def test_a_command_has_the_advisories_of_the_package_that_installs_it(machine):
+    put(machine.project, {"package.json": {"dependencies": {"@acme/notes-mcp-server": "1.0.0"}}})
+    put(machine.home, {"a.json": osv_record("X-1", "@acme/notes-mcp-server", versions=["1.0.0"])})
+    report = scan(machine, "notes-mcp-server", "--advisories", machine.home / "a.json").report
+    assert found(report) == [("known-advisory", "high")]
+
+
 def test_an_sdk_can_be_malware(machine):
     put(machine.project, {"requirements.txt": "fastmcp\n"})
     record = osv_record("MAL-2026-2", "FastMCP", ecosystem="PyPI", versions=["9.9"])

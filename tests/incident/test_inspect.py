@@ -43,6 +43,12 @@ def test_advisories_are_those_of_the_package_itself(machine):
     assert [found["id"] for found in remote.report["package"]["advisories"]] == ["CVE-2025-6514"]
 
 
+@pytest.mark.parametrize(("private", "queries"), [(False, 1), (True, 0)])
+def test_a_private_archive_s_name_is_not_sent(machine, services, private, queries):
+    outcome = inspect(machine, npm_package(machine.home / "a.tgz", private=private), "--online")
+    assert (outcome.code, len(services[0].queries)) == (0, queries)
+
+
 def test_a_package_with_no_server_is_not_called_harmless(machine):
     text = machine.mcpscan("inspect", npm_package(machine.home / "a.tgz")).out
     assert "what it can do is not known" in " ".join(text.split())

@@ -35,6 +35,8 @@ class Published(NamedTuple):
     # How many other packages it needs. Their code is not in the archive.
     dependencies: int
     manifest: str
+    # It says that it is not for the public registry.
+    is_private: bool
 
 
 def read_published(tree: Tree) -> Published:
@@ -75,7 +77,8 @@ def _npm_package(tree: Tree) -> Published:
         scripts.append(InstallScript("install", "binding.gyp", "node-gyp rebuild"))
     needed = _table(manifest.get("dependencies")) | _table(manifest.get("optionalDependencies"))
     release = _release("npm", manifest.get("name"), manifest.get("version"))
-    return Published(release, tuple(scripts), len(needed), "package.json")
+    is_private = manifest.get("private") or "registry" in _table(manifest.get("publishConfig"))
+    return Published(release, tuple(scripts), len(needed), "package.json", bool(is_private))
 
 
 def _table(value: object) -> dict[str, Any]:
@@ -101,7 +104,9 @@ def _python_package(tree: Tree, metadata: str) -> Published:
     fields = Parser().parsestr(_text(tree, metadata), headersonly=True)
     needed = [line for line in fields.get_all("Requires-Dist", []) if "extra ==" not in line]
     release = _release("pypi", normal_pypi_name(fields.get("Name", "")), fields["Version"])
-    return Published(release, tuple(_python_scripts(tree, metadata)), len(needed), metadata)
+    is_private = any(line.startswith("Private ::") for line in fields.get_all("Classifier", []))
+    scripts = tuple(_python_scripts(tree, metadata))
+    return Published(release, scripts, len(needed), metadata, is_private)
 
 
 def _python_scripts(tree: Tree, metadata: str) -> Iterator[InstallScript]:

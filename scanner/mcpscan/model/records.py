@@ -127,7 +127,8 @@ class Evidence:
     inferred: Annotated[bool, Mark.ADDED] = False
     # What a general launcher such as `docker exec` or `ssh` runs.
     target: Annotated[LaunchTarget | None, Mark.ADDED] = None
-    # The packages among that, bridges included, with their versions as written.
+    # The packages that run though the identity does not name them: a launcher's, or the one that
+    # installs a module or a command.
     target_packages: Annotated[tuple[Release, ...], Mark.IF_SET] = ()
     # What the launch gives or withholds, such as `path:./docs` or `read_only`.
     grants: Annotated[tuple[str, ...], JointSeal.GRANTS, Mark.ADDED] = ()

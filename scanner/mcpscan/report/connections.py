@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mcpscan.identity.naming import is_local, provides
 from mcpscan.model.extraction import Sighting
+from mcpscan.model.packages import Release
 from mcpscan.model.records import DYNAMIC
 
 PROGRAM = "program:"
@@ -109,10 +110,19 @@ def _from_dependencies(
     for dependency in dependencies:
         package = dependency.identity
         corroborated = [
-            Connection(agent, server, replace(dependency, identity=identity))
+            Connection(agent, server, _as_evidence_for(identity, dependency))
             for (agent, server), identity in edges[dependency.project].items()
             if identity == package or provides(package, identity)
         ]
         yield from corroborated or [
             Connection(_owner(dependency), _server_id(dependency), dependency)
         ]
+
+
+def _as_evidence_for(identity: str, dependency: Sighting) -> Sighting:
+    """A module or a command does not name the package that installs it, so the evidence does."""
+    if identity == dependency.identity:
+        return dependency
+    package = Release(dependency.identity, dependency.evidence.version)
+    evidence = replace(dependency.evidence, target_packages=(package,))
+    return replace(dependency, identity=identity, evidence=evidence)

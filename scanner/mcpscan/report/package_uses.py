@@ -75,7 +75,7 @@ def named_by(server: Server, evidence: Evidence) -> Iterator[Named]:
     if evidence.bridge:
         yield Named(evidence.bridge, evidence.bridge_version, "bridge")
     if evidence.method == "dependencies":
-        yield Named(_installing_package(server.identity), evidence.version, "dependency")
+        yield Named(_installing_package(server.identity, evidence), evidence.version, "dependency")
         return
     if server.identity != DYNAMIC:
         yield Named(server.identity, evidence.version, "preset" if evidence.inferred else "server")
@@ -94,18 +94,13 @@ def _targets(server: Server, evidence: Evidence) -> Iterator[Named]:
         yield Named(f"{ANY_REGISTRY}:{words[-1]}", None, "target")
 
 
-def _installing_package(identity: str) -> str:
-    """A manifest's version is that of the package that installs a module or a command."""
-    kind, _, name = identity.partition(":")
-    if kind not in ("module", "command"):
-        return identity
-    known = catalog().server(identity)
-    candidates = list(known.identities) if known else []
-    if kind == "module":
-        parts = name.lower().replace("_", "-").split(".")
-        guesses = (f"pypi:{'-'.join(parts[:n])}" for n in range(1, len(parts) + 1))
-        candidates += filter(catalog().is_server_package, guesses)
-    return next((p for p in candidates if ecosystem_of(p) and provides(p, identity)), identity)
+def _installing_package(identity: str, evidence: Evidence) -> str:
+    """A report of the first release does not record it, but the catalog may know."""
+    if evidence.target_packages:
+        return evidence.target_packages[0].identity
+    known = None if ecosystem_of(identity) else catalog().server(identity)
+    packages = filter(ecosystem_of, known.identities if known else ())
+    return next((package for package in packages if provides(package, identity)), identity)
 
 
 def _versions(named: Named, evidence: Evidence, edge: Edge) -> list[str | None]:

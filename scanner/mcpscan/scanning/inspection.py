@@ -40,16 +40,15 @@ def inspect_archive(path: Path) -> Inspected:
 def inspect_release(release: Release) -> Inspected:
     with downloaded(release) as archive:
         published, report = inspect_archive(archive)
-    # Advisories go by the registry's name for it, whatever its manifest claims.
+    # Advisories go by the registry's name for it, and no manifest can switch them off.
     named = Release(release.identity, release.version or published.release.version)
-    return Inspected(published._replace(release=named), report)
+    return Inspected(published._replace(release=named, is_private=False), report)
 
 
 def reviewed(inspected: Inspected, settings: Settings) -> Inspection:
     """Judges the servers that it builds, and the package as if an agent were to use it."""
-    (release, scripts, dependencies, manifest), report = inspected
-    use = _use_of(release, manifest)
-    as_used = judged(settings.looked_up(use), settings, None)
+    published, report = inspected
+    as_used = judged(settings.looked_up(_use_of(published)), settings, None)
     # The policies on how an agent uses it have nothing to go on.
     rules = {p.id for p in load_policies(settings.policy_files) if p.about_packages}
     own = [replace(f, agent=None, server=None) for f in as_used.findings if f.rule in rules]
@@ -57,17 +56,19 @@ def reviewed(inspected: Inspected, settings: Settings) -> Inspection:
         (*own, *judged(report, settings, None).findings),
         key=lambda finding: -SEVERITIES.index(finding.severity),
     )
-    package = as_used.packages[0] if as_used.packages else Package(*release)
+    package = as_used.packages[0] if as_used.packages else Package(*published.release)
     diagnostics = (*as_used.diagnostics, *report.diagnostics)
     report = replace(report, findings=tuple(findings), diagnostics=diagnostics)
-    return Inspection(_with_builtin_advisories(package), scripts, dependencies, report)
+    package = _with_builtin_advisories(package)
+    return Inspection(package, published.install_scripts, published.dependencies, report)
 
 
-def _use_of(release: Release, manifest: str) -> Report:
-    identity, version = release
+def _use_of(published: Published) -> Report:
+    (identity, version), manifest = published.release, published.manifest
+    registry = "private" if published.is_private else None
     user = Agent("program:.", "reviewer", "program", None, ROOT_PROJECT, manifest, 1)
     server = Server(identity, identity, identity)
-    evidence = Evidence("dependencies", "inspect", manifest, 1, version=version)
+    evidence = Evidence("dependencies", "inspect", manifest, 1, version=version, registry=registry)
     edge = Edge(user.id, server.id, 100, (evidence.method,), (), (evidence,))
     return Report((user,), (server,), (edge,))
 
