@@ -4,6 +4,8 @@
 # A file with a syntax error is a template if its name or its text says so.
 template_names: ['[._-](?:example|sample|template|tmpl|tpl|dist|j2|jinja2?)(?:\.|$)', '\{\{']
 templates: ['\{\{', '\{%', '<%', '@@\w+@@']
+# The same goes for one of these files that has an unresolved client.
+configs: ['\.(?:ya?ml|jsonc?|toml)(?:\.\w+)?$']
 
 # A template with one of these may hold a server, so changing it fails the gate.
 servers:

@@ -155,3 +155,40 @@ def test_delegation_counts_as_use(pull_request, agents, before, after, blocking)
         {"mcpscan.toml": settings, "a.py": TEAM % before}, {"a.py": TEAM % after}
     )
     assert [rule for rule in outcome.blocking if rule != "unapproved-server"] == blocking
+
+
+def deployed(url):
+    return {"compose.yaml": f"services:\n  a:\n    build: .\n    environment: {{HUB: {url}}}\n"}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "approved", "blocking"),
+    [
+        (OURS, THEIRS, OURS, ["new-deployed-server"]),
+        (OURS, THEIRS, THEIRS, []),
+        ("http://hub/mcp", "http://other/mcp", OURS, ["new-deployed-server"]),
+        ("http://hub/mcp", "https://hub/mcp", OURS, []),
+    ],
+)
+def test_another_deployed_value_is_another_server(pull_request, before, after, approved, blocking):
+    code = 'import os\nfrom mcp.client.sse import sse_client\nsse_client(os.environ["HUB"])'
+    base = {"a.py": code, "mcpscan.toml": f'allow.servers = ["url:{approved}"]', **deployed(before)}
+    outcome = pull_request(base, deployed(after))
+    (change,) = outcome.report["changes"]["changed"]
+    assert (outcome.blocking, change["differences"][0]["field"]) == (blocking, "deployed_as")
+
+
+RAW_CLIENT = 'require "mcp"\nMCP::Client.new(transport: MCP::Client::HTTP.new(url: "{{url}}"))\n'
+
+
+@pytest.mark.parametrize(
+    ("base", "blocking"),
+    [
+        ({}, ["unresolved-client"]),
+        ({"lib/client.rb": RAW_CLIENT + "# before"}, []),
+        ({"mcpscan.toml": '[[suppress]]\nrule = "unresolved-client"\nreason = "Ours"'}, []),
+    ],
+    ids=["new", "edited", "suppressed"],
+)
+def test_a_file_that_newly_has_an_unresolved_client(pull_request, base, blocking):
+    assert pull_request(base, {"lib/client.rb": RAW_CLIENT}).blocking == blocking

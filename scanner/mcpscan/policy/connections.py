@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 
-from mcpscan.identity.exact import hides_host
+from mcpscan.model.concealed import digest
 from mcpscan.model.records import Agent, Evidence, Place
 from mcpscan.policy.advisories import Advisories
 from mcpscan.policy.approval import Approvals, Use, use_of
@@ -16,6 +16,7 @@ from mcpscan.report.links import Link
 from mcpscan.report.package_uses import named_by
 from mcpscan.report.report import Report
 from mcpscan.report.shipped import only_in_tests, without_runtime_duplicates
+from mcpscan.report.widening import new_deployed_values
 
 
 def own_connections(
@@ -104,11 +105,9 @@ def _change_facts(
     facts: dict[str, Hashable] = {}
     for _, name, items in diff.marks_on(link, evidence):
         if name == "deployed_as":
-            # What is shown of a hidden host could be anyone's, so no approval is asked.
-            approved = {v for v in items if approvals.approves(Use((v,), use.agents))}
-            facts["change.deployed_as"] = tuple(
-                value for value in items if hides_host(value) or value not in approved
-            )
+            values = new_deployed_values(diff.pairing.links.get(link), link)
+            unapproved = (v for v in values if not approvals.approves(Use((v,), use.agents)))
+            facts["change.deployed_as"] = tuple(sorted({values[value] for value in unapproved}))
         elif name == "new_target":
             shown = link.server.identity, link.variant[0]
             looks_old = any((o.server.identity, o.variant[0]) == shown for o in diff.base_links)
@@ -119,4 +118,7 @@ def _change_facts(
 
 
 def _fingerprint(evidence: Evidence) -> bytes:
-    return evidence.concealed.fingerprint if evidence.concealed else b""
+    if evidence.concealed is None:
+        return b""
+    hidden = [real for shown, real in evidence.concealed.deployed if real not in ("", shown)]
+    return digest(hidden, key=b"") if hidden else evidence.concealed.fingerprint

@@ -8,7 +8,7 @@ from mcpscan.model.records import DYNAMIC, Agent, Evidence
 from mcpscan.report.delegated import only_by_delegation
 from mcpscan.report.gains import capability_words, link_words
 from mcpscan.report.links import Link
-from mcpscan.report.widening import allowed_tools
+from mcpscan.report.widening import allowed_tools, new_deployed_values
 
 
 def edge_change(
@@ -31,6 +31,8 @@ def edge_change(
 
 def link_differences(old: Link, new: Link) -> list[Difference]:
     found = _differences(_aspects(old), _aspects(new))
+    if not found and new_deployed_values(old, new):
+        found.append(Difference("deployed_as", old.server.deployed_as, new.server.deployed_as))
     fields = {difference.field for difference in found}
     has_other_flags = _flags(old) != _flags(new) and fields.isdisjoint(("grants", "registry"))
     if has_other_flags or (not found and _launch_differs(old, new)):

@@ -42,6 +42,13 @@ class Link:
         return not all(item.is_off for item in self.uses)
 
     @property
+    def deployed(self) -> dict[str, str]:
+        """Each deployed value with its real host, where that is known, to what is shown of it."""
+        known = (item.concealed.deployed for item in self.uses if item.concealed)
+        real = {exact or shown: shown for pairs in known for shown, exact in pairs}
+        return real or {shown: shown for shown in self.server.deployed_as}
+
+    @property
     def is_only_dependency(self) -> bool:
         return self.uses[0].method == "dependencies"
 

@@ -76,7 +76,11 @@ def _may_hide(found: Diagnostic, history: History) -> bool:
     if found.message == OUTWARD_LINK:
         # A host reads its config wherever the link leads.
         return is_known_config(found.path)
-    text = history.text(found.path, in_base=False) if found.code == "syntax-error" else ""
+    # Valid code may hold a template's marks too, and its unresolved client is real.
+    is_text = found.code == "syntax-error" or (
+        found.code == UNRESOLVED and _signs("configs").search(found.path)
+    )
+    text = history.text(found.path, in_base=False) if is_text else ""
     is_template = _signs("template_names").search(found.path) or _signs("templates").search(text)
     return not (text and is_template) or _signs("servers").search(text) is not None
 
@@ -87,7 +91,9 @@ def _newly_unresolved(base: Report, report: Report, history: History) -> list[Di
     pair_rest(before, after, pairs, history.renamed)
     # A client that was taken out of one file and put into another of the same folder.
     pair_rest(before, after, pairs, lambda a, b: posixpath.dirname(a) == posixpath.dirname(b))
-    return [found for path, found in after.items() if path not in pairs]
+    return [
+        found for path, found in after.items() if path not in pairs and _may_hide(found, history)
+    ]
 
 
 def _feeding_cuts(report: Report, history: History) -> Iterator[Diagnostic]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from mcpscan.identity.exact import hides_host
 from mcpscan.identity.grants import widened
 from mcpscan.model.records import Evidence
 from mcpscan.report.links import Link, libraries_of, over_tls, without_default_port
@@ -61,7 +60,7 @@ def marks_of_kept(old: Link, new: Link, history: History) -> Iterator[Mark]:
         if names := {c.name for c in item.credentials if c.name.lower() not in known}:
             yield Mark(item, "credentials", tuple(sorted(names)))
     yield from _of_pins(old, new)
-    if values := tuple(_new_deployed_values(old, new, history)):
+    if values := tuple(sorted(set(new_deployed_values(old, new).values()))):
         yield Mark(new.uses[0], "deployed_as", values)
 
 
@@ -84,17 +83,15 @@ def allowed_tools(uses: Sequence[Evidence]) -> tuple[str, ...]:
     return tuple(sorted({tool for item in uses for tool in item.allowed_tools or ()}))
 
 
-def _new_deployed_values(old: Link, new: Link, history: History) -> Iterator[str]:
-    known = {
-        spelling(identity)
-        for identity in (old.server.identity, *old.server.deployed_as)
-        for spelling in (without_default_port, over_tls)
+def new_deployed_values(old: Link | None, new: Link) -> dict[str, str]:
+    """As `Link.deployed`. A host that a saved report hid counts as known."""
+    before = (old.server.identity, *old.deployed) if old else ()
+    known = {spelling(value) for value in before for spelling in (without_default_port, over_tls)}
+    return {
+        real: shown
+        for real, shown in new.deployed.items()
+        if known.isdisjoint(map(without_default_port, (real, shown)))
     }
-    before, after = ({use.hidden_server for use in link.uses} for link in (old, new))
-    hides_another = history.has_base and not after <= before
-    for value in new.server.deployed_as:
-        if without_default_port(value) not in known or (hides_another and hides_host(value)):
-            yield value
 
 
 def _has_more_tools(item: Evidence, peers: Sequence[Evidence]) -> bool:
