@@ -9,6 +9,7 @@ from typing import Any
 from mcpscan.documents import MAX_BYTES, syntax_of
 from mcpscan.documents.dockerfile import is_dockerfile
 from mcpscan.extract.configs.holes import parse_with_holes
+from mcpscan.extract.configs.templates import renderings
 from mcpscan.extract.deployments import helm
 from mcpscan.extract.deployments.compose import compose_services
 from mcpscan.extract.deployments.images import image_of
@@ -44,9 +45,11 @@ class Deployments:
                 with suppress(Unreadable):
                     yield path, literal(to_text(self._tree.read(path, MAX_BYTES)))
 
-    def _documents(self, path: str, text: str) -> list[tuple[str, Any]]:
+    def _documents(self, path: str, text: str, values: Any = None) -> list[tuple[str, Any]]:
+        """With `values`, the text is a template."""
         try:
-            return [(path, document) for document in parse_with_holes(text, "yaml")]
+            texts = [text] if values is None else dict.fromkeys(renderings(text, table(values)))
+            return [(path, found) for one in texts for found in parse_with_holes(one, "yaml")]
         except Unreadable as error:
             if self._mention.search(text):
                 message = f"it may set a server's address, but is {error.message}"
@@ -64,7 +67,7 @@ class Deployments:
             elif _COMPOSE.search(text):
                 compose += self._documents(path, text)
             elif _KUBERNETES.search(text) and self._chart_of(path) is None:
-                resources += self._documents(path, helm.rendered(text, {}))
+                resources += self._documents(path, text, {})
         services = list(compose_services(self._tree, compose))
         yield from services
         yield from containers_of(resources)
@@ -86,7 +89,7 @@ class Deployments:
                         document
                         for template, text in texts.items()
                         if template.startswith(folder) and _KUBERNETES.search(text)
-                        for document in self._documents(template, helm.rendered(text, whole))
+                        for document in self._documents(template, text, table(whole))
                     ]
                 )
             yield from helm.workloads_in_values(path, written, table(defaults))
