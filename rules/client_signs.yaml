@@ -32,6 +32,7 @@ mentions: [mcp, modelcontextprotocol, tools/call, tools/list, clienttransport, t
 # none      Patterns that must not.
 # any_language   It also holds in the languages that mcpscan reads.
 # in_text        It may match inside a long string. Otherwise those are left out, like comments.
+# suffixes       It holds only in these files.
 # with_imports   The patterns after the first may match an import.
 # foreign        What the first pattern's group matched must be defined nowhere in the repository.
 signs:
@@ -59,7 +60,7 @@ signs:
 
   - says: creates an MCP client
     clues: [Client]
-    all: ['\bClient(?:\(\s*(?:name|clientInfo)\b|::(?:make|builder)\(|\(\))', '\bimport MCP\b|\bMcp\\Client\b|kotlin\.sdk\.client', '(?:\.|->)(?:connect|build|initialize)\(']
+    all: ['\bClient(?:\(\s*(?:name|clientInfo)\b|::(?:make|builder)\(|\(\))', '\bimport MCP\b|Mcp\\Client\b|kotlin\.sdk\.client', '(?:\.|->)(?:connect|build|initialize)\(']
     with_imports: true
 
   - says: calls an MCP client from a library that mcpscan has no rule for
@@ -93,6 +94,10 @@ signs:
         \b(?i:command|url|uri|endpoint|serverUrl)["']?(?:\s*(?:=>|[=:(]|to\b)|\ )\s*(?:\[\s*)?(?:["']|lib\.getExe|pkgs\.)
 
   - says: lists MCP servers
+    clues: [mcpServers, mcp.servers, mcp_servers]
+    all: ['\b(?:mcpServers|mcp[._]servers)\.["\w-]+\.(?:command|url)\s*=[^=]']
+
+  - says: lists MCP servers
     clues: [mcp-servers]
     all: ['\bmcp-servers-nix\b[\w.]*\.(?:mkConfig|evalModule)|\bmcp-servers\.programs\b']
 
@@ -118,7 +123,13 @@ signs:
 
   - says: adds an MCP server to a host
     clues: [mcp add]
-    all: ['(?m)(?:^|[&|;({]|\bcall|\bsystem\(?|\bexec\(?)[ \t]*["`]?(?:claude|codex|gemini)(?:\.\w+)? mcp add(?:-json)? ']
+    all: ['(?m)(?:^|[&|;({/]|\bcall|\bsystem\(?|\bexec\(?)[ \t]*["`]?(?:claude|codex|gemini)(?:\.\w+)? mcp add(?:-json)? ']
+
+  - says: adds an MCP server to a host
+    clues: [mcp add]
+    in_text: true
+    suffixes: [tf, hcl, bicep, cue, jsonnet, libsonnet, pkl, pp, j2, jinja, groovy, Vagrantfile]
+    all: ['(?m)(?:^|[&|;"])[ \t]*(?:claude|codex|gemini) mcp add(?:-json)? ']
 
   - says: writes a host's MCP config
     clues: [mcpServers, mcp_servers]
@@ -132,6 +143,6 @@ signs:
     clues: [cp_server, cpServer, MCP, mcp]
     all:
       - >-
-        (?x) \bmcp_server\s*=?\s*\{\s*endpoint\b | \b[mM]cpServer\s*[:=]\s*\{\s*[eE]ndpoint\b
+        (?x) \bmcp\s*[=:]?\s*\{\s*(?:mcp_server|mcpServer)\s*[=:]?\s*\{
         | \bkind"?\s*[:=]\s*["'](?:RemoteMCPServer|MCPRemoteProxy)["']
-        | \btype["']?\s*(?:=>|[:=]|\ to)\s*["']mcp["'] (?s:.){0,200}? \bserver_?[uU]rl\b
+        | \btype["']?\s*(?:=>|[:=]|\ to)\s*["']mcp["'] (?s:.){0,200}? \b(?:server_?)?[uU]rl\b

@@ -75,6 +75,8 @@ remote_shells: [eval, ssh]
 filters: [cat, envsubst, sed, tr, sort, prettier]
 # These write their input to the files that they are given.
 writers: [tee, sponge]
+# These take `-f -` for a YAML file on their input.
+appliers: [kubectl, oc, helm]
 # `$(which npx)` is as good as `npx`.
 finders: [which, command, type, realpath, readlink]
 # Programs in other languages, which a script may use to edit a config.
@@ -92,7 +94,7 @@ structured_files: ["*.yaml", "*.yml", "*devcontainer.json", devcontainer-feature
 # cover every command above. In a script, the keys and names of hosts' configs count too.
 mentions: [mcp, smithery, -extension, context_servers]
 script_signs: ['mcp[-_]?servers\b', 'mcp[\w.-]{0,40}\.(?:json|toml)', '\bmcp\W{0,2}:\s*\{', '\.mcp[. \[]',
-               context_servers, 'goose/config']
+               context_servers, 'goose/config', 'kind: *\w*mcp', '"type\W{1,6}mcp\W']
 signs: ['(?<![\w-])mcp\W{1,16}(?:add|set|install|server\W+enable)\b', mcp-config, --add-mcp, 'mcp_servers[.\]]',
         '\.mcpservers', 'mcpservers\W{0,2}: ?\{', 'smithery\S* install', '--with-[a-z-]*extension']
 # Code that cannot be parsed, and has this, is a warning.

@@ -47,37 +47,38 @@ CHART = {
 }
 
 
-@pytest.mark.parametrize(
-    "files",
-    [
-        compose(f"build: ./desk, {SET}"),
-        compose(f"build: ., {SET}"),
-        compose("build: {context: desk}, environment: ['TOOLS=${T:-http://tools:80}']"),
-        compose(f"image: python, volumes: ['./desk:/app'], {SET}"),
-        compose(f"image: 'acme/front-desk:1', {SET}"),
-        compose("build: desk") | {"compose.prod.yaml": f"services:\n  a: {{{SET}}}"},
-        compose(f"build: desk, {SET}") | {"desk/Dockerfile": "FROM a\nENV TOOLS=http://old"},
-        compose("build: {context: desk, args: {T: tools}}")
-        | {"desk/Dockerfile": "FROM a\nARG T=old\nENV TOOLS=http://$T:80"},
-        {"desk/Dockerfile": 'FROM a AS base\nENV A=1 \\\n  TOOLS="http://tools:80"\nFROM base'},
-        {"desk/docker/Dockerfile": "FROM a\nCOPY . .\nENV TOOLS http://tools:80"},
-        {"k8s/a.yaml": workload(f"image: acme/desk, {ENV}")},
-        {"k8s/a.yaml": workload(f"image: acme/unheard-of, {ENV}")},
-        {
-            "k8s/a.yaml": workload("image: desk, envFrom: [{configMapRef: {name: c}}]"),
-            "k8s/c.yaml": "kind: ConfigMap\nmetadata: {name: c}\ndata: {TOOLS: 'http://tools:80'}",
-        },
-        {
-            "k8s/a.yaml": workload(
-                "image: desk, env: [{name: H, valueFrom: {configMapKeyRef: {name: c, key: h}}},"
-                " {name: TOOLS, value: 'http://$(H):80'}]"
-            ),
-            "k8s/kustomization.yaml": "configMapGenerator: [{name: c, literals: [h=tools]}]",
-        },
-        CHART | {"chart/values.yaml": "image: acme/desk\ntools: {url: 'http://tools:80'}"},
-        {"values.yaml": f"desk:\n  image: {{repository: acme/x}}\n  {ENV}"},
-    ],
-)
+DEPLOYMENTS = [
+    compose(f"build: ./desk, {SET}"),
+    compose(f"build: ., {SET}"),
+    compose("build: {context: desk}, environment: ['TOOLS=${T:-http://tools:80}']"),
+    compose(f"image: python, volumes: ['./desk:/app'], {SET}"),
+    compose(f"image: 'acme/front-desk:1', {SET}"),
+    compose(f"image: acme/desk, volumes: ['./data:/d'], {SET}") | {"data/a.txt": ""},
+    compose("build: desk") | {"compose.prod.yaml": f"services:\n  a: {{{SET}}}"},
+    compose(f"build: desk, {SET}") | {"desk/Dockerfile": "FROM a\nENV TOOLS=http://old"},
+    compose("build: {context: desk, args: {T: tools}}")
+    | {"desk/Dockerfile": "FROM a\nARG T=old\nENV TOOLS=http://$T:80"},
+    {"desk/Dockerfile": 'FROM a AS base\nENV A=1 \\\n  TOOLS="http://tools:80"\nFROM base'},
+    {"desk/docker/Dockerfile": "FROM a\nCOPY . .\nENV TOOLS http://tools:80"},
+    {"k8s/a.yaml": workload(f"image: acme/desk, {ENV}")},
+    {"k8s/a.yaml": workload(f"image: acme/unheard-of, {ENV}")},
+    {
+        "k8s/a.yaml": workload("image: desk, envFrom: [{configMapRef: {name: c}}]"),
+        "k8s/c.yaml": "kind: ConfigMap\nmetadata: {name: c}\ndata: {TOOLS: 'http://tools:80'}",
+    },
+    {
+        "k8s/a.yaml": workload(
+            "image: desk, env: [{name: H, valueFrom: {configMapKeyRef: {name: c, key: h}}},"
+            " {name: TOOLS, value: 'http://$(H):80'}]"
+        ),
+        "k8s/kustomization.yaml": "configMapGenerator: [{name: c, literals: [h=tools]}]",
+    },
+    CHART | {"chart/values.yaml": "image: acme/desk\ntools: {url: 'http://tools:80'}"},
+    {"values.yaml": f"desk:\n  image: {{repository: acme/x}}\n  {ENV}"},
+]
+
+
+@pytest.mark.parametrize("files", DEPLOYMENTS)
 def test_a_deployment_of_the_program_gives_its_value(files):
     assert deployed(files | OTHER) == TOOLS
 

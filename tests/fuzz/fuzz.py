@@ -3,10 +3,10 @@
     uv pip install atheris
     python tests/fuzz/fuzz.py TARGET FOLDER -max_total_time=90
 
-TARGET is `source` (the lowerings and the evaluator), `jsonc`, `identity` or `seal`. FOLDER, outside
-this checkout, keeps the inputs between runs, and gets a `crash-` or `timeout-` file for a find.
-Other flags are libFuzzer's. Once a find is mended, copy it to tests/fuzz/finds/TARGET/, which
-tests/robustness/test_fuzz_finds.py replays.
+TARGET is `source` (the lowerings and the evaluator), `script`, `deployment`, `unread` (the safety
+net), `jsonc`, `identity` or `seal`. FOLDER, outside this checkout, keeps the inputs between runs,
+and gets a `crash-` or `timeout-` file for a find. Other flags are libFuzzer's. Once a find is
+mended, copy it to tests/fuzz/finds/TARGET/, which tests/robustness/test_fuzz_finds.py replays.
 """
 
 import sys

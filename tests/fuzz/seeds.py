@@ -6,7 +6,7 @@ import re
 import runpy
 from pathlib import Path
 
-from support.fuzz_checks import SUFFIXES
+from support.fuzz_checks import DEPLOYMENT_FILES, SCRIPT_FILES, SUFFIXES, UNREAD_SUFFIXES
 
 CHECKOUT = Path(__file__).parents[2]
 _CASE_FILES = {
@@ -49,7 +49,21 @@ def _launches() -> list[bytes]:
     return [seed.encode("utf-8", "replace") for seed in seeds]
 
 
+def _deployments() -> list[bytes]:
+    tests = runpy.run_path(str(CHECKOUT / "tests" / "deployments" / "test_deployed_values.py"))
+    texts = {text for files in tests["DEPLOYMENTS"] for text in files.values()}
+    return [bytes([at]) + text.encode() for at in range(len(DEPLOYMENT_FILES)) for text in texts]
+
+
+def _for_each_kind(folder: str, kinds: tuple[str, ...]) -> list[bytes]:
+    texts = _strings_in_tests(folder)
+    return [bytes([at]) + text.encode() for at in range(len(kinds)) for text in texts]
+
+
 SEEDS = {
+    "script": lambda: _for_each_kind("scripts", SCRIPT_FILES),
+    "deployment": _deployments,
+    "unread": lambda: _for_each_kind("unresolved", UNREAD_SUFFIXES),
     "source": _sources,
     "jsonc": lambda: _fixtures("json") + _fixtures("jsonc"),
     "identity": _launches,

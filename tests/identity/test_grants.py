@@ -64,6 +64,11 @@ def test_variables_headers_and_queries_grant_too():
     assert grants_of("", url=url, headers={"X-MCP-Readonly": "true"}) == ("read_only",)
 
 
+def test_a_relative_path_is_below_the_working_folder():
+    assert grants_of(f"{FILES} . /srv", cwd="docs") == ("path:./docs", "path:/srv")
+    assert grants_of(f"{FILES} .", cwd="/") == ("path:/",)
+
+
 def test_only_the_vocabulary_crosses_the_seal():
     written = ["tulip", "secret:tulip", "path:tulip", "volume:a=tulip", "read_only"]
     assert seal_grants(written) == ("path:*", "read_only", "volume:*")

@@ -40,6 +40,9 @@ MAP = f'{{"mcpServers": {{"n": {ENTRY}}}}}'
         ("claude mcp get n || claude mcp add n 2>/dev/null -- npx notes", "npm:notes"),
         (f"claude -p go --mcp-config '{MAP}'", "npm:notes"),
         (f"claude --mcp-config <(echo '{MAP}')", "npm:notes"),
+        (f"claude --mcp-config '{{}}' '{MAP}'", "npm:notes"),
+        (f"docker run -e SERVERS='{MAP}' acme/chat", "npm:notes"),
+        (f"export SERVERS='{MAP}'", "npm:notes"),
         ("claude --mcp-config /etc/servers.json", "dynamic"),
         ("""code --add-mcp '{"name": "n", "command": "notes"}'""", "command:notes"),
         ("goose run --with-extension 'uvx notes'", "pypi:notes"),
@@ -68,6 +71,7 @@ def test_a_command_that_gives_a_host_a_server(line, identity):
         "jq '.mcpServers.n.command' .mcp.json > out.json",
         "codex -c mcp_servers.n.enabled=false",
         "npx -y notes-mcp --port 80",
+        "notes-server --mcp-config own.yaml",
     ],
 )
 def test_what_only_looks_like_one(script):
@@ -137,8 +141,22 @@ def test_config_that_a_script_writes(script):
     assert identities({"setup.sh": script}) == ["npm:notes"]
 
 
-def test_an_edit_in_another_language_is_a_warning():
-    script = "python3 - <<EOF\nc['mcpServers']['n'] = dict(command='notes')\nEOF"
+def test_a_resource_that_a_script_applies():
+    resource = (
+        "apiVersion: kagent.dev/v1alpha2\nkind: RemoteMCPServer\n"
+        f"metadata:\n  name: a\nspec:\n  url: {URL}"
+    )
+    assert identities({"a.sh": f"kubectl apply -f - <<EOF\n{resource}\nEOF"}) == [f"url:{URL}"]
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "python3 - <<EOF\nc['mcpServers']['n'] = dict(command='notes')\nEOF",
+        'retry 3 "claude mcp add n -- npx notes"',
+    ],
+)
+def test_what_cannot_be_followed_is_a_warning(script):
     assert [(d.code, d.line) for d in scanned({"a.sh": script}).diagnostics] == [
         ("unresolved-client", 1)
     ]

@@ -17,15 +17,45 @@ from mcpscan.tree.base import MemoryTree
 from support.launches import sealed
 
 SUFFIXES = ("py", "ts", "go", "js", "tsx", "ipynb")
+SCRIPT_FILES = ("a.sh", "Dockerfile", "Makefile", "a.yaml", "devcontainer.json")
+DEPLOYMENT_FILES = ("compose.yaml", "desk/Dockerfile", "chart/templates/a.yaml", "values.yaml")
+UNREAD_SUFFIXES = ("rs", "rb", "nix", "lua", "el", "bat")
 _MARKERS = str.maketrans({"\x01": ROOT, "\x02": WITHHELD, "\x03": hole("x")})
 
 
 def source(data):
     """The first byte picks the language."""
     path = f"bot.{SUFFIXES[data[0] % len(SUFFIXES)]}" if data else "bot.py"
-    report = scan_tree(MemoryTree({path: data[1:]}), Settings())
+    _scanned_without_fault({path: data[1:]})
+
+
+def _scanned_without_fault(files):
+    report = scan_tree(MemoryTree(files), Settings())
     assert [d for d in report.diagnostics if d.code == "internal-error"] == []
     assert json.loads(render(report, "json", View()))
+
+
+def script(data):
+    """The first byte picks the kind of file. The comment makes sure that it is read."""
+    path = SCRIPT_FILES[data[0] % len(SCRIPT_FILES)] if data else "a.sh"
+    _scanned_without_fault({path: data[1:] + b"\n# mcp add\n"})
+
+
+def deployment(data):
+    """The first byte picks the kind of file, beside a config that waits for a variable."""
+    path = DEPLOYMENT_FILES[data[0] % len(DEPLOYMENT_FILES)] if data else "Dockerfile"
+    files = {
+        "desk/.mcp.json": '{"mcpServers": {"n": {"url": "${TOOLS}"}}}',
+        "chart/Chart.yaml": "",
+        "chart/values.yaml": "url: http://tools # TOOLS",
+    }
+    _scanned_without_fault(files | {path: data[1:]})
+
+
+def unread(data):
+    """The first byte picks a language that has no front end."""
+    suffix = UNREAD_SUFFIXES[data[0] % len(UNREAD_SUFFIXES)] if data else "rs"
+    _scanned_without_fault({f"a.{suffix}": data[1:] + b" mcp"})
 
 
 def jsonc(data):
@@ -78,4 +108,6 @@ def seal(data):
         assert "tulip" not in reseal_identity(f"url:{url}?k=tulip")
 
 
-CHECKS = {check.__name__: check for check in (source, jsonc, identity, seal)}
+CHECKS = {
+    check.__name__: check for check in (source, script, deployment, unread, jsonc, identity, seal)
+}

@@ -25,6 +25,8 @@ CLIENTS = [
     ("a.dart", "final client = createMcpClient(config);"),
     ("a.nix", '{ programs.claude-code.mcpServers.notes = { command = "notes"; }; }'),
     ("a.nix", "mcp-servers-nix.lib.mkConfig pkgs { programs.fetch.enable = true; }"),
+    ("a.nix", '{ programs.mcp.servers.notes.command = "${pkgs.uv}/bin/uvx"; }'),
+    ("a.tf", 'inline = ["cd /srv && claude mcp add notes -- npx notes"]'),
     ("a.tf", 'mcp { mcp_server { endpoint = "https://a.example.com" } }'),
     ("a.ps1", "if ($yes) { claude mcp add notes -- npx notes }"),
     ("a.py", "client = unheard_of.AcmeMcpClient(address)"),

@@ -56,6 +56,15 @@ def without_paths(grants: Iterable[str]) -> set[str]:
     return {grant for grant in grants if not grant.startswith("path:")}
 
 
+def seen_from(grants: set[str], folder: str) -> set[str]:
+    """With relative paths below the launch's working folder, since moving that moves them."""
+    parts = (grant.partition(":") for grant in grants)
+    return {
+        f"{kind}:{_path(f'{folder}/{value}')}" if value.startswith(".") else kind + colon + value
+        for kind, colon, value in parts
+    }
+
+
 def with_defaults(grants: set[str], identity: str) -> set[str]:
     is_unconfined = _catalog_name(identity) in grant_rules().whole_disk_by_default
     if is_unconfined and not identity.startswith("oci:") and grants == without_paths(grants):

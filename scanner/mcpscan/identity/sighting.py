@@ -24,7 +24,7 @@ from mcpscan.identity.targets import Launched
 from mcpscan.identity.tokens import MAX_WORD
 from mcpscan.model.extraction import Sighting, Template
 from mcpscan.model.records import DYNAMIC, Agent, Evidence, Method, Place, Transport
-from mcpscan.model.text import has_hole, hole, variables_in
+from mcpscan.model.text import ROOT, has_hole, hole, variables_in
 from mcpscan.rulebook.runners import runners
 from mcpscan.tree.base import Tree
 
@@ -211,6 +211,8 @@ def _read_launcher(
     if line.target.kind == "oci":
         # A path inside a container reaches only what is mounted there.
         given = grants.without_paths(given)
+    if launch.cwd and ROOT not in "".join(line.arguments):
+        given = grants.seen_from(given, with_variable_holes(launch.cwd))
     if launched.is_pinned:
         given.add("pinned_target")
     given = grants.with_defaults(given, line.target.identity)

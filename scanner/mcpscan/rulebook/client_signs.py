@@ -15,6 +15,7 @@ class Sign(NamedTuple):
     # Patterns are compiled when they are first tried: most scans need few of them.
     all: list[str]
     none: Sequence[str] = ()
+    suffixes: Sequence[str] = ()
     any_language: bool = False
     in_text: bool = False
     with_imports: bool = False

@@ -34,6 +34,7 @@ class HostCommands:
         self.remote_shells: list[str] = data["remote_shells"]
         self.filters: list[str] = data["filters"]
         self.writers: list[str] = data["writers"]
+        self.appliers: list[str] = data["appliers"]
         self.finders: list[str] = data["finders"]
         self.interpreters: list[str] = data["interpreters"]
         self.shell_files = any_glob(data["shell_files"])

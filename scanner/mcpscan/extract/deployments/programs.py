@@ -26,9 +26,11 @@ class Programs:
         self._tree, self._workloads = tree, workloads
         self._imaged = {posixpath.dirname(path) for path in tree.paths if is_dockerfile(path)}
         self._folders = self._folders_by_name()
+        sources = {posixpath.dirname(path) + "/" for path in tree.paths if language_of(path)}
+        self._code = {folder for below in sources for folder in folders_above(below)}
         built = {_image_name(w.image): w for w in workloads if w.image and w.dockerfile}
         for workload in workloads:
-            if not any(map(tree.has_folder, workload.contents)) and not workload.dockerfile:
+            if self._code.isdisjoint(workload.contents) and not workload.dockerfile:
                 self._place(workload, built.get(_image_name(workload.image)))
 
     def _folders_by_name(self) -> dict[str, set[str]]:
@@ -82,7 +84,7 @@ class Programs:
 
     def _may_run(self, workload: Workload, path: str, placed: Container[str]) -> bool:
         """An image of unknown origin, deployed from the file's project where nothing else is."""
-        if workload.network in placed or any(map(self._tree.has_folder, workload.contents)):
+        if workload.network in placed or not self._code.isdisjoint(workload.contents):
             return False
         project = self._tree.project_of(path)
         is_built = not self._imaged.isdisjoint(folders_above(path))

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from mcpscan.extract.configs.written import entries_in_text
@@ -44,7 +44,8 @@ def configured_by_words(words: Sequence[str]) -> list[Configured]:
             added = _Addition(words[index + 2 :]).launches(following, is_known)
             return [Configured(one, host) for launch in added for one in each_server(launch)]
         host = host or _host_named(word)
-    return [*_from_flags(words, host), *(Configured(one, None) for one in _installed(words))]
+    others = (*_installed(words), *_in_variables(words))
+    return [*_from_flags(words, host), *(Configured(launch, None) for launch in others)]
 
 
 def _host_named(word: str) -> str | None:
@@ -176,11 +177,11 @@ def _from_flags(words: Sequence[str], host: str | None) -> Iterator[Configured]:
             key, _, setting = value.partition("=")
             quoted = json.dumps(setting, ensure_ascii=False)
             settings.append(f"{key}={setting if _TOML_VALUE.match(setting) else quoted}")
-        elif role == "config" and value.lstrip().startswith("{"):
-            yield from (Configured(found.launch, host) for found in entries_in_text(value))
-        elif role == "config" and not value.startswith("-"):
-            reason = value if is_only_hole(value) else "a config file that is not committed"
-            yield Configured(Launch(unknown=reason), host, value.removeprefix("@"))
+        elif role == "config":
+            # Claude Code takes several.
+            more = takewhile(_is_json, words[index + 2 - bool(equals) :])
+            for config in (value, *more):
+                yield from _from_config(config, host, words[0])
         elif role == "entry":
             named = re.search(r'"name"\s*:\s*"([^"]*)"', value)
             launches = [Launch(unknown=value)] if is_only_hole(value) else None
@@ -195,6 +196,26 @@ def _from_flags(words: Sequence[str], host: str | None) -> Iterator[Configured]:
         text = "\n".join({line.partition("=")[0]: line for line in settings}.values())
         for found in entries_in_text(text, written_to=".codex/config.toml"):
             yield Configured(found.launch, host)
+
+
+def _is_json(word: str) -> bool:
+    return word.lstrip().startswith(("{", "["))
+
+
+def _from_config(config: str, host: str | None, program: str) -> Iterator[Configured]:
+    if _is_json(config):
+        yield from (Configured(found.launch, host) for found in entries_in_text(config))
+    # A server may call the file with its own settings by the same flag.
+    elif (host or has_hole(program)) and not config.startswith("-"):
+        reason = config if is_only_hole(config) else "a config file that is not committed"
+        yield Configured(Launch(unknown=reason), host, config.removeprefix("@"))
+
+
+def _in_variables(words: Sequence[str]) -> Iterator[Launch]:
+    """A program may take its servers as JSON in a variable, as with `docker run -e NAME=JSON`."""
+    for assignment in filter(None, map(ASSIGNMENT.fullmatch, words)):
+        if _is_json(assignment[2]) and not assignment[1].startswith(host_commands().setting_prefix):
+            yield from (found.launch for found in entries_in_text(assignment[2]))
 
 
 def _installed(words: Sequence[str]) -> Iterator[Launch]:

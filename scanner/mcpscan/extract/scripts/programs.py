@@ -30,7 +30,7 @@ def output_of(words: Sequence[str], given: str) -> str:
         return jq_output(arguments, given) + "\n"
     if program in rules.finders and arguments:
         return arguments[-1]
-    if given and program in (*rules.filters, *rules.writers):
+    if given and program in (*rules.filters, *rules.writers, *rules.appliers):
         return given
     return UNKNOWN_OUTPUT
 
@@ -74,11 +74,13 @@ def script_run_by(words: Sequence[str], given: str) -> str | None:
 
 def files_written_by(words: Sequence[str]) -> list[str]:
     """The files that get what the command prints."""
-    programs = [runner_name(word) for word in words[:4]]
+    rules, program = host_commands(), runner_name(words[0])
     operands = [word for word in words[1:] if not word.startswith("-")]
-    if programs[0] == "yq" and not {"-i", "--inplace"}.isdisjoint(words):
+    if program in rules.appliers and "-" in words:
+        return ["input.yaml"]
+    if program == "yq" and not {"-i", "--inplace"}.isdisjoint(words):
         return operands[-1:]
-    return operands if programs[0] in host_commands().writers else []
+    return operands if program in rules.writers else []
 
 
 def without_sudo(words: list[str]) -> list[str]:

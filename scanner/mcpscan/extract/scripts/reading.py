@@ -165,6 +165,9 @@ class _Reader:
                 message = "shell code that seems to configure a server cannot be parsed"
                 yield Diagnostic(_UNRESOLVED, self._path, line, message)
         for words, line, given, _ in self._shell.commands:
+            if _hands_on_an_addition(words):
+                message = "a command that adds a server is given to a program that is not known"
+                yield Diagnostic(_UNRESOLVED, self._path, line, message)
             code = " ".join([*words, given])
             names_map = any(key in code for key in rules.server_map_keys)
             is_edit = names_map and _ENTRY_KEY.search(code) and re.search(r"[^=!<>]=[^=]|:", code)
@@ -200,6 +203,14 @@ class _Reader:
             sighting.evidence.grants,
         )
         self.found.setdefault((*key, found.host), _Found(sighting, found.host, is_uncalled))
+
+
+def _hands_on_an_addition(words: Sequence[str]) -> bool:
+    """As in `retry "claude mcp add …"`, where `retry` is defined elsewhere."""
+    rules = host_commands()
+    return not rules.printers.match(runner_name(words[0])) and any(
+        word.partition(" mcp add ")[0] in rules.hosts and " mcp add " in word for word in words[1:]
+    )
 
 
 def host_agent(host_id: str | None, project: str, path: str) -> Agent | None:

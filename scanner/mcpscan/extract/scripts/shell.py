@@ -121,6 +121,8 @@ class Shell:
             self._assignments.assign(node)
         elif kind == "declaration_command":
             self._assignments.declare(node)
+            if text_of(node).startswith("export") and _has_sign(text_of(node)):
+                self._export(node)
         elif kind == "function_definition":
             if body := node.child_by_field_name("body"):
                 name = text_of(node.child_by_field_name("name"))
@@ -173,6 +175,14 @@ class Shell:
             with self._branch(node, 0):
                 output += [p for child in node.named_children for p in self._run(child, line)]
         return _without_unknown(output)
+
+    def _export(self, node: Node) -> None:
+        """What is exported goes to each program, as if it were among its words."""
+        for child in node.named_children:
+            name = text_of(child.child_by_field_name("name"))
+            for items, _ in self.variables.look_up(name) if name else ():
+                words = ["env", f"{name}={items.get('0', '')}"]
+                self.commands.append(Command(words, self._line(node), "", self._is_uncalled))
 
     def _substituted(self, node: Node) -> Texts:
         self._substitutions += 1

@@ -92,6 +92,8 @@ class _File:
                 return
 
     def _line_of(self, sign: Sign) -> int | None:
+        if sign.suffixes and self._suffix not in sign.suffixes:
+            return None
         # Taking out comments is slow, and most files have no sign even with them in.
         if not any(clue in self._written for clue in sign.clues):
             return None
