@@ -168,7 +168,7 @@ export function Graph({ model, aboutRepository }) {
           <span>Dashed line: delegation. Dotted: disabled, inferred or test code. Dot: a finding at medium or above.</span>
         </p>
         ${room > 0 && html`<${Drawing} model=${model} agents=${agents} edges=${page.items} room=${room} />`}`
-      : html`<${Empty}>No connection to an MCP server was found.<//>`}
+      : html`<${Empty}>There is no connection to draw.<//>`}
     </div>
     <${Pager} page=${page} noun="connection" field="part" />`;
 }
