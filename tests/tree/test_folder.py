@@ -233,3 +233,9 @@ def test_it_says_so_when_git_cannot_tell_what_is_tracked(tmp_path):
     assert problems(FolderTree(tmp_path)) == {".git": "unreadable"}
     write(tmp_path, {".git/HEAD": None})
     assert problems(FolderTree(tmp_path)) == {}
+
+
+def test_the_line_that_ignores_a_go_program_spares_its_source(tmp_path):
+    files = ["cmd/orders/main.go", "orders", "build/orders/main.go"]
+    write(tmp_path, {".gitignore": "orders\n", **dict.fromkeys(files, "")})
+    assert listed(tmp_path) == ["cmd/orders/main.go"]

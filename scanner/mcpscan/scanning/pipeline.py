@@ -12,6 +12,7 @@ from mcpscan.extract.instructions import check_instructions
 from mcpscan.extract.manifests import extract_manifests
 from mcpscan.extract.npm_scopes import private_scopes
 from mcpscan.extract.scripts import add_scripts
+from mcpscan.extract.servers import add_servers
 from mcpscan.extract.unresolved import unresolved_clients
 from mcpscan.identity.seal import seal_name
 from mcpscan.index.codebase import Codebase
@@ -61,18 +62,25 @@ def extractions_of(
         if "config_files" in methods and not fork:
             yield "config_files", configs()
         if "code_scan" in methods:
-            # Code may load a config, or name a server that one defines.
-            rules = settings.rule_files
-            yield (
-                "code_scan",
-                extract_code(
-                    Codebase(tree), rule_files=rules, configs=configs, jobs=jobs, progress=progress
-                ),
-            )
+            yield "code_scan", _code(tree, settings, configs, jobs, progress)
         if "config_files" in methods and fork:
             yield "config_files", configs()
         if "dependencies" in methods:
             yield "dependencies", manifests()
+
+
+def _code(
+    tree: Tree,
+    settings: Settings,
+    configs: Callable[[], Extraction],
+    jobs: int,
+    progress: Progress | None,
+) -> Extraction:
+    codebase, rules = Codebase(tree), settings.rule_files
+    # Code may load a config, or name a server that one defines.
+    code = extract_code(codebase, rule_files=rules, configs=configs, jobs=jobs, progress=progress)
+    add_servers(codebase, code, configs(), jobs)
+    return code
 
 
 def _configs(tree: Tree, settings: Settings) -> Extraction:

@@ -16,6 +16,9 @@ IGNORE_FILE_LIMIT = 1 << 20
 _MAX_MATCHER_BYTES = 64 << 20
 # pathspec shortens a pattern that ends so into one that matches only a path's start.
 _FINAL_STARS = re.compile(r"(^!?|/)(\*\*?)(/? *)$")
+# The line that ignores a built Go program also matches the folder of its source. Git goes on
+# tracking that, but an exported tree has no index to say so.
+_GO_PROGRAM = re.compile(r"(?:^|/)cmd/[^/]+/main\.go$")
 
 
 class IgnorePatterns:
@@ -58,10 +61,11 @@ def ignored_paths(
     # For each folder that is not ignored: the patterns that apply in it, the nearest first.
     in_force = {"": own[""]}
     ignored: set[str] = set()
+    programs = {path.rpartition("/")[0] for path in files if _GO_PROGRAM.search(path)}
     for paths, ending in ((folders, "/"), (files, "")) if ignore_files else ():
         for path in paths:
             above = in_force.get(path.rpartition("/")[0])
-            if above is None or _is_ignored(path + ending, above):
+            if above is None or (path not in programs and _is_ignored(path + ending, above)):
                 ignored.add(path)
             elif ending:
                 in_force[path] = own[path] + above

@@ -1,0 +1,73 @@
+"""Which branches a call of one tool takes, where code tests the tool's name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from mcpscan.evaluate.branches import chain
+from mcpscan.evaluate.choices import DIRECT, Choices
+from mcpscan.evaluate.values import Results
+from mcpscan.extract.servers.activation import Activation
+from mcpscan.extract.servers.contents import ARGUMENT, TOOL_NAME, text_of
+from mcpscan.languages import ir
+
+
+class Branches:
+    def __init__(self, activation: Activation, evaluate: Callable[[ir.Expr], Results]) -> None:
+        self._activation, self._evaluate = activation, evaluate
+        self._known: dict[ir.Guard, list[Choices]] = {}
+
+    def ways_into(self, guard: ir.Guard | None) -> list[Choices]:
+        """Empty for a branch that this tool never takes. In a loop, the rounds that take it."""
+        ways = [DIRECT]
+        for each in chain(guard):
+            if each not in self._known:
+                self._known[each] = [DIRECT]
+                if each.test is not None:
+                    self._known[each] = self._ways(each.test, each.taken)
+            ways = _both(ways, self._known[each])
+            if not ways:
+                break
+        return ways
+
+    def _ways(self, test: ir.Expr, wanted: bool) -> list[Choices]:
+        if isinstance(test, ir.Not):
+            return self._ways(test.value, not wanted)
+        if isinstance(test, ir.Operation) and test.operator in ("and", "or"):
+            left, right = self._ways(test.left, wanted), self._ways(test.right, wanted)
+            if wanted == (test.operator == "and"):
+                return _both(left, right)
+            return [DIRECT] if DIRECT in left or DIRECT in right else left + right
+        is_about_name = self._is_about_name(test)
+        if not is_about_name and not self._compares_parameter(test):
+            return [DIRECT]
+        outcomes = self._evaluate(test)
+        # A constant may look like a default that could be replaced, but a name is compared with it.
+        possible = [
+            choices
+            for value, choices in outcomes
+            if value is not (not wanted) or (choices.soft and not is_about_name)
+        ]
+        return [DIRECT] if len(possible) == len(outcomes) else [c.picks_only() for c in possible]
+
+    def _is_about_name(self, test: ir.Expr) -> bool:
+        if isinstance(test, ir.Operation):
+            return self._is_about_name(test.left) or self._is_about_name(test.right)
+        if isinstance(test, ir.Call):
+            owner = [test.callee.owner] if isinstance(test.callee, ir.Get) else []
+            return any(map(self._is_about_name, [*owner, *test.args]))
+        return text_of(self._activation.content(test)) == TOOL_NAME
+
+    def _compares_parameter(self, test: ir.Expr) -> bool:
+        """As in `action == "delete"`, where each tool passes its own action."""
+        return (
+            isinstance(test, ir.Operation)
+            and test.operator == "=="
+            and self._activation.parameter_named(test.left) is not None
+            and not (isinstance(test.right, ir.Const) and not test.right.value)
+            and ARGUMENT not in text_of(self._activation.content(test.left))
+        )
+
+
+def _both(ones: list[Choices], others: list[Choices]) -> list[Choices]:
+    return [both for one in ones for other in others if (both := one.join(other))]

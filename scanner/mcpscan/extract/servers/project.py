@@ -1,0 +1,168 @@
+"""One project's code in one language, and the searches that the server side makes in it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+from mcpscan.evaluate import classes, running
+from mcpscan.evaluate.evaluator import ExpressionEvaluator
+from mcpscan.evaluate.limits import OverLimit
+from mcpscan.evaluate.questions import Questions
+from mcpscan.evaluate.values import (
+    UNKNOWN_TEXT,
+    ClassValue,
+    Closure,
+    Frame,
+    Instance,
+    Value,
+)
+from mcpscan.index.modules import Modules
+from mcpscan.index.reach import Reach
+from mcpscan.languages import ir
+from mcpscan.languages.module import Module
+from mcpscan.model.records import Place
+from mcpscan.rulebook.effects import effect_rules
+from mcpscan.rulebook.server_rules import server_rules
+from mcpscan.tree.sources import word_offsets
+
+T = TypeVar("T")
+MAX_CALLEE_STEPS = 4_000
+# For a value that is most likely plain data, such as the receiver of `get`.
+MAX_DATA_STEPS = 400
+
+
+class Project:
+    def __init__(self, modules: Modules, folder: str, homes: Iterable[str]) -> None:
+        """`homes` are the files that may build a server or an agent."""
+        self.modules, self.index, self.folder = modules, modules.index, folder
+        self.ev = ExpressionEvaluator(modules)
+        language = self.index.language.name
+        self.rules, self.effects = server_rules(language), effect_rules(language)
+        self.questions = Questions(self.ev)
+        # Taken by all bounded questions so far.
+        self.steps = 0
+        self._reach = Reach(self.index, homes)
+        self._holding: dict[str, list[str]] = {}
+        self._methods: dict[str, list[Closure]] = {}
+
+    def bounded(self, question: Callable[[], T], steps: int = MAX_CALLEE_STEPS) -> T | None:
+        """None if it takes more steps."""
+        self.ev.begin_question()
+        try:
+            return self.ev.within(steps, question)
+        except (OverLimit, RecursionError):
+            return None
+        finally:
+            self.steps += self.ev.steps
+            self.ev.begin_question()
+
+    def answered(self, place: Place, question: Callable[[], object]) -> bool:
+        return self.questions.ask(place, question, about="a server's or an agent's tools were")
+
+    def files_holding(self, word: str) -> list[str]:
+        """Those of the program, and those that it may load by name because they use an SDK."""
+        if word not in self._holding:
+            nearby = self.index.files_holding(word, [self.folder], tests=False)
+            typed = (p for p in nearby if self.uses_sdk(p) and not self.index.is_test(p))
+            self._holding[word] = sorted({*self._reach.program_holding(word), *typed})
+        return self._holding[word]
+
+    def importing(self, word: str) -> list[str]:
+        """The homes, and the files that import them, which hold the word."""
+        return self._reach.dependents_holding(word)
+
+    def libraries_in(self, path: str) -> list[str]:
+        return [name.removeprefix("node:") for name in self.index.written_imports(path)]
+
+    def uses_sdk(self, path: str) -> bool:
+        return any(map(self.rules.server_packages.hold, self.libraries_in(path)))
+
+    def imported_from(self, start: str) -> Iterator[list[str]]:
+        """A file's unit, then the files that it imports, then theirs, and so on."""
+        index = self.index
+        units = [index.unit_of(start)]
+        seen = set(units)
+        while units:
+            paths = [path for unit in units for path in index.files_of(unit)]
+            yield paths
+            found = (
+                index.resolve(name, path) for path in paths for name in index.written_imports(path)
+            )
+            units = sorted({source.unit for source in found if source and source.unit} - seen)
+            seen.update(units)
+
+    def is_unused(self, scope: ir.Scope) -> bool:
+        """Whether code is in a plain function that nothing names."""
+        function = next((s for s in scope.outwards() if s.parent is s.module.scope), None)
+        if function is None or function.owner or function.decorators or not function.name:
+            return False
+        if function.name not in function.module.scope.bindings or not function.name.isidentifier():
+            return False
+        paths = self.index.files_holding(
+            function.name, self.index.projects.dependents(self.folder), False
+        )
+        read = self.index.sources.searchable
+        is_default = ir.DEFAULT_EXPORT in function.module.scope.bindings
+        return (
+            not is_default
+            and sum(1 for p in paths for _ in word_offsets(read(p), function.name)) < 2
+        )
+
+    def methods_named(self, name: str) -> list[Closure]:
+        if name not in self._methods:
+            scopes = (
+                module.scope_at(at)
+                for module in self.modules.each(self._reach.program_holding(name))
+                for at in _undotted(module, name)
+            )
+            self._methods[name] = [
+                self.closure_of(scope)
+                for scope in dict.fromkeys(scopes)
+                if scope.name == name and scope.kind == "function" and scope.owner
+            ]
+        return self._methods[name]
+
+    def closure_of(self, function: ir.Scope) -> Closure:
+        assert function.parent is not None
+        return Closure(function, self.ev.open_frame(function.parent))
+
+    def is_plain_method(self, written: ir.Expr) -> bool:
+        name = ir.last_name(written) if isinstance(written, ir.Get) else None
+        return name in self.effects.quiet or is_made_up(name)
+
+    def is_never_text(self, scope: ir.Scope, parameter: ir.Parameter) -> bool:
+        written = scope.written_types.get(parameter.name, "").lstrip(": ")
+        return self.effects.never_text.match(written) is not None
+
+    def declared_as(self, written: ir.Expr, frame: Frame) -> Iterator[Value]:
+        """Any object of the type that a variable or a field is declared with."""
+        for declared, where in self._declarations(written, frame):
+            yield from (
+                value for value, _ in running.of_type(self.ev, declared, where, UNKNOWN_TEXT)
+            )
+
+    def _declarations(self, written: ir.Expr, frame: Frame) -> Iterator[tuple[ir.Expr, Frame]]:
+        if isinstance(written, ir.Name):
+            home = next((s for s in frame.scope.outwards() if written.id in s.bindings), None)
+            value = home.bindings[written.id][0].value if home else None
+            if home and isinstance(value, ir.Parameter) and value.declared_type:
+                yield value.declared_type, self.ev.open_frame(home)
+        elif isinstance(written, ir.Get) and (name := ir.last_name(written)):
+            owners = [value for value, _ in self.ev.values(written.owner, frame)]
+            instances = [o for o in owners if isinstance(o, Instance)]
+            for owner in instances or self.declared_as(written.owner, frame):
+                for kind in (
+                    classes.ancestry(self.ev, owner.of) if isinstance(owner, Instance) else ()
+                ):
+                    if isinstance(kind, ClassValue) and name in kind.node.field_types:
+                        yield kind.node.field_types[name], kind.parent
+
+
+def _undotted(module: Module, name: str) -> list[int]:
+    return [at for at in module.offsets(name) if module.source[at - 1 : at] != b"."]
+
+
+def is_made_up(name: str | None) -> bool:
+    """Whether a method is one that the lowering calls, as for a comprehension."""
+    return name is not None and name.startswith("<") and name != ir.CONSTRUCTOR

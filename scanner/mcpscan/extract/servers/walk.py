@@ -1,0 +1,379 @@
+"""The forward walk from a tool's handler, through the repository's functions, to library calls.
+
+A function is summarised once for each thing that it is given and that its calls depend on. A tool's
+effects are those of the summaries that its handler's summary leads to.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+from mcpscan.evaluate import classes
+from mcpscan.evaluate.choices import DIRECT, Choices
+from mcpscan.evaluate.running import constructor_of
+from mcpscan.evaluate.values import (
+    Arguments,
+    ClassValue,
+    Closure,
+    External,
+    Frame,
+    Instance,
+    Lazy,
+    Map,
+    Member,
+    Results,
+    Seq,
+    Symbol,
+    Value,
+    arguments,
+    arguments_of,
+    later,
+    origin_of,
+    ready,
+)
+from mcpscan.extract.servers import contents, library_calls
+from mcpscan.extract.servers.activation import Activation
+from mcpscan.extract.servers.callees import Callees, Resolver
+from mcpscan.extract.servers.contents import OTHER, Content, either, is_marked
+from mcpscan.extract.servers.dispatch import Branches
+from mcpscan.extract.servers.project import MAX_CALLEE_STEPS, MAX_DATA_STEPS, Project, is_made_up
+from mcpscan.extract.servers.steering import CallContents
+from mcpscan.languages import ir
+from mcpscan.model.definitions import Effect
+from mcpscan.model.text import has_hole
+
+MAX_TOOL_STEPS = 300_000
+MAX_DEPTH = 60
+
+
+@dataclass(eq=False)
+class Summary:
+    effects: set[Effect] = field(default_factory=set)
+    callees: set[Summary] = field(default_factory=set)
+    returned: Content = OTHER
+    # Whether one of its calls leads to code that is not known, or a limit ended the walk.
+    is_cut: bool = False
+    is_over_limit: bool = False
+    # The arguments that decided one of its calls, by position or keyword.
+    consulted: dict[Hashable, Lazy] = field(default_factory=dict)
+    # False if it holds only for the tool that it was made for.
+    is_shared: bool = True
+
+    def reached(self) -> list[Summary]:
+        found, seen = [self], {self}
+        for summary in found:
+            found += summary.callees - seen
+            seen |= summary.callees
+        return found
+
+
+@dataclass(eq=False)
+class _Running:
+    activation: Activation
+    branches: Branches
+    summary: Summary
+    closures_run: set[ir.Scope] = field(default_factory=set)
+
+
+class Walker:
+    def __init__(self, project: Project) -> None:
+        self._project, self._ev, self._rules = project, project.ev, project.effects
+        self._resolver = Resolver(project, self._kept)
+        self._summaries: dict[Hashable, list[Summary]] = {}
+        self._tools_own: dict[Hashable, list[Summary]] = {}
+        self._meanings: dict[Lazy, frozenset[Hashable]] = {}
+        self._too_costly: set[ir.Expr] = set()
+        self._running: dict[Frame, _Running] = {}
+        self._choices, self._ways, self._last_step = DIRECT, [DIRECT], 0
+
+    def walk(
+        self, handler: Closure, args: Arguments, given: CallContents, choices: Choices
+    ) -> Summary:
+        """`choices` picks this tool's values from those of the loop or helper that adds it."""
+        self._choices, self._ways = choices, [DIRECT]
+        self._last_step = self._project.steps + MAX_TOOL_STEPS
+        self._running, self._tools_own = {}, {}
+        return self._summary(handler, args, given)
+
+    def _kept(self, results: Results) -> list[Value]:
+        own = [r for r in results if r[1].agrees(self._choices)]
+        if len(own) < len(results):
+            for running in self._running.values():
+                running.summary.is_shared = False
+        return list(dict.fromkeys(v for v, c in own if any(map(c.agrees, self._ways))))
+
+    def _summary(self, function: Closure, args: Arguments, passed: CallContents) -> Summary:
+        scope = function.scope.filled()
+        for running in self._running.values():
+            if (
+                running.activation.scope is scope
+                and running.activation.frame.parent is function.parent
+            ):
+                return running.summary
+        if len(self._running) >= MAX_DEPTH:
+            return Summary(is_cut=True, is_over_limit=True)
+        given = self._bound(scope, passed)
+        key = *_identity(function), tuple(given.items())
+        lazies = _by_place(args)
+        for known in self._summaries.get(key, []) + self._tools_own.get(key, []):
+            if all(self._is_same(old, lazies.get(at)) for at, old in list(known.consulted.items())):
+                for running in () if known.is_shared else self._running.values():
+                    running.summary.is_shared = False
+                return known
+        summary = Summary()
+        frame = Frame(scope, function.parent, self._watched(args, summary), function.this)
+        outer = self._running.get(function.parent)
+        if outer:
+            outer.closures_run.add(scope)
+        activation = Activation(
+            frame, given, outer.activation if outer else None, self._rules, self._call
+        )
+        branches = Branches(activation, partial(self._outcomes, frame))
+        self._running[frame] = _Running(activation, branches, summary)
+        for call in activation.calls():
+            activation.content(call)
+        summary.returned = activation.returned()
+        del self._running[frame]
+        (self._summaries if summary.is_shared else self._tools_own).setdefault(key, []).append(
+            summary
+        )
+        return summary
+
+    def _bound(self, scope: ir.Scope, passed: CallContents) -> dict[ir.Expr | None, Content]:
+        """Each parameter's content. Empty if none holds anything of the tool's."""
+        given: dict[ir.Expr | None, Content] = {None: passed.receiver if scope.owner else OTHER}
+        keywords = dict(passed.keywords)
+        for parameter in scope.parameters:
+            if parameter.rest == "map":
+                given[parameter] = contents.fields_of(keywords, passed.rest)
+            elif parameter.rest == "list":
+                given[parameter] = contents.items_of(
+                    passed.positional[parameter.index :] or [passed.rest]
+                )
+            elif self._project.is_never_text(scope, parameter):
+                given[parameter] = OTHER
+            elif parameter.index is not None and parameter.index < len(passed.positional):
+                given[parameter] = passed.positional[parameter.index]
+            else:
+                given[parameter] = keywords.pop(parameter.name, passed.rest)
+        return given if any(map(is_marked, given.values())) else {}
+
+    def _watched(self, args: Arguments, summary: Summary) -> Arguments:
+        """The same arguments, which note in the summary that they were looked at."""
+
+        def watched(at: Hashable, lazy: Lazy) -> ir.Expr:
+            def consult() -> Results:
+                summary.consulted[at] = lazy
+                return self._ev.values(*lazy)
+
+            expr = later(consult)[0]
+            return ir.Spread(expr) if isinstance(lazy[0], ir.Spread) else expr
+
+        lazies, named = _by_place(args), args.keywords
+        exprs = iter([watched(at, lazy) for at, lazy in lazies.items()])
+        positional = Seq([(next(exprs), frame) for _, frame in args.positional.items])
+        pairs = [pair._replace(value=next(exprs)) for pair in named.pairs]
+        return Arguments(positional, Map(pairs, named.frame))
+
+    def _is_same(self, old: Lazy, new: Lazy | None) -> bool:
+        return new is not None and (old == new or self._meaning(old) == self._meaning(new))
+
+    def _meaning(self, argument: Lazy) -> frozenset[Hashable]:
+        if argument not in self._meanings:
+            results = (
+                self._project.bounded(lambda: self._ev.values(*argument), MAX_DATA_STEPS) or []
+            )
+            self._meanings[argument] = frozenset(_identity(value) for value, _ in results)
+        return self._meanings[argument]
+
+    def _outcomes(self, frame: Frame, test: ir.Expr) -> Results:
+        results = (
+            self._project.bounded(lambda: self._ev.values(test, frame), MAX_CALLEE_STEPS) or []
+        )
+        self._kept(results)
+        return [result for result in results if result[1].agrees(self._choices)]
+
+    def _call(self, activation: Activation, call: ir.Call) -> Content:
+        running = self._running.get(activation.frame)
+        ways = running.branches.ways_into(call.guard) if running else []
+        if running is None or not ways:
+            return OTHER
+        summary, frame = running.summary, activation.frame
+        self._project.steps += 1
+        if self._project.steps > self._last_step:
+            summary.is_cut = summary.is_over_limit = True
+            summary.is_shared = False
+            return OTHER
+        passed = activation.passed(call)
+        callees = self._callees(running, call.callee, ways, is_marked(passed.receiver))
+        summary.is_cut |= callees.is_unknown
+        args = arguments_of(call, frame)
+        results = self._run(running, call, callees, args, passed)
+        is_own = bool(callees.functions or callees.classes)
+        returned = self._callbacks(running, call, callees, passed, is_own)
+        if not is_own and not callees.rules:
+            results.append(library_calls.result(self._rules, call, passed, returned))
+        return either(results)
+
+    def _callees(
+        self, running: _Running, written: ir.Expr, ways: list[Choices], is_argument: bool
+    ) -> Callees:
+        if self._project.is_plain_method(written):
+            return Callees([], [], [], [], False)
+        name, frame, found = ir.last_name(written), running.activation.frame, None
+        is_common = isinstance(written, ir.Get) and name in self._rules.common
+        if written not in self._too_costly:
+            self._ways = ways
+            find = partial(self._resolver.callees, written, frame, is_argument)
+            found = self._project.bounded(find, MAX_DATA_STEPS if is_common else MAX_CALLEE_STEPS)
+            self._ways = [DIRECT]
+        if found is None:
+            self._too_costly.add(written)
+            found = self._resolver.guessed(name or "", frame, is_argument)
+            running.summary.is_over_limit |= found.is_unknown
+        return found
+
+    def _run(
+        self,
+        running: _Running,
+        call: ir.Call,
+        callees: Callees,
+        args: Arguments,
+        passed: CallContents,
+    ) -> list[Content]:
+        results: list[Content] = []
+        functions = list(callees.functions)
+        for of in callees.classes:
+            instance = Instance(of, args, call, running.activation.frame)
+            constructor = self._project.bounded(partial(constructor_of, self._ev, instance))
+            if constructor is None:
+                results.append(self._record(of, passed))
+            else:
+                functions.append(constructor)
+        for function in functions:
+            callee = self._summary(function, args, passed)
+            running.summary.callees.add(callee)
+            results.append(callee.returned)
+        for rule in callees.rules:
+            found = partial(
+                library_calls.effect,
+                self._project,
+                rule,
+                call,
+                running.activation.frame,
+                args,
+                passed,
+            )
+            if effect := self._project.bounded(found):
+                running.summary.effects.add(effect)
+        return results
+
+    def _record(self, of: ClassValue, passed: CallContents) -> Content:
+        """An instance of a class that has no constructor of its own."""
+        if not any(
+            map(is_marked, [*passed.positional, *dict(passed.keywords).values(), passed.rest])
+        ):
+            return OTHER
+        names = self._project.bounded(lambda: classes.field_names(self._ev, of))
+        if not names and passed.positional:
+            return passed.positional[0]
+        fields = dict(zip(names or (), passed.positional, strict=False)) | dict(passed.keywords)
+        return contents.fields_of(fields, passed.rest)
+
+    def _callbacks(
+        self, running: _Running, call: ir.Call, callees: Callees, passed: CallContents, is_own: bool
+    ) -> list[Content]:
+        """Runs the functions that a call is given, and returns what they return."""
+        frame, name = running.activation.frame, ir.last_name(call.callee)
+        schedules = not is_own and (name in self._rules.schedulers or is_made_up(name))
+        written = [*call.args, *(pair.value for pair in call.keywords)]
+        returned: list[Content] = []
+        for index, expr in enumerate(written):
+            for function in _functions_in(expr, in_maps=not is_own):
+                if function.scope in running.closures_run:
+                    continue
+                found = Callees([Closure(function.scope, frame)], [], [], [], False)
+                returned += self._run(
+                    running, call, found, *self._handed(call, index, frame, callees, passed)
+                )
+            if isinstance(expr, ir.Name | ir.Get) and (
+                schedules or _names_function(frame, expr, is_own)
+            ):
+                found = self._callees(running, expr, [DIRECT], True)._replace(classes=[])
+                if found.functions or found.rules:
+                    receiver = (
+                        running.activation.content(expr.owner)
+                        if isinstance(expr, ir.Get)
+                        else OTHER
+                    )
+                    args, handed = self._handed(call, index, frame, callees, passed)
+                    returned += self._run(
+                        running, call, found, args, handed._replace(receiver=receiver)
+                    )
+                    schedules = False
+            schedules &= index < 1 and not isinstance(expr, ir.Function)
+        return returned
+
+    def _handed(
+        self, call: ir.Call, index: int, frame: Frame, callees: Callees, passed: CallContents
+    ) -> tuple[Arguments, CallContents]:
+        """What a callback gets: the arguments after it, else something of the call's receiver."""
+        if ir.last_name(call.callee) in self._rules.schedulers and (
+            call.args[index + 1 :] or call.keywords
+        ):
+            args = arguments_of(call, frame)
+            rest = Arguments(Seq(args.positional.items[index + 1 :]), args.keywords)
+            return rest, passed._replace(receiver=OTHER, positional=passed.positional[index + 1 :])
+        element = contents.member(passed.receiver, None)
+        if callees.libraries:
+            part = ready(Member(callees.libraries[0]))
+        elif isinstance(call.callee, ir.Get):
+            part = (ir.Each(call.callee.owner), frame)
+        else:
+            part = ready(Symbol("", ("callback",)))
+        return arguments(part, part, part), CallContents(OTHER, (element,))
+
+
+def _functions_in(expr: ir.Expr, in_maps: bool) -> Iterator[ir.Function]:
+    if isinstance(expr, ir.Function):
+        yield expr
+    elif in_maps and isinstance(expr, ir.MapOf | ir.ListOf):
+        parts = expr.items if isinstance(expr, ir.ListOf) else [pair.value for pair in expr.pairs]
+        for part in parts:
+            yield from _functions_in(part, in_maps)
+
+
+def _names_function(frame: Frame, expr: ir.Expr, is_own: bool) -> bool:
+    """Whether a library is handed a function of this file by its name."""
+    if is_own or not isinstance(expr, ir.Name):
+        return False
+    bindings = next(
+        (s.bindings[expr.id] for s in frame.scope.outwards() if expr.id in s.bindings), []
+    )
+    return any(isinstance(ir.lowered(binding.value), ir.Function) for binding in bindings)
+
+
+def _by_place(args: Arguments) -> dict[Hashable, Lazy]:
+    named = args.keywords
+    lazies: dict[Hashable, Lazy] = dict(enumerate(args.positional.items))
+    for number, pair in enumerate(named.pairs):
+        lazies[ir.constant_key(pair.key), number] = pair.value, named.frame
+    return lazies
+
+
+def _identity(value: Value) -> tuple[Hashable, ...]:
+    """Two values with one identity make a function call the same things."""
+    if isinstance(value, Closure):
+        # A method's own frame is made anew for each look-up.
+        parent = value.parent.parent if value.scope.owner and value.this else value.parent
+        return value.scope, parent, _identity(value.this)
+    if isinstance(value, Instance):
+        return (value.unchanged,)
+    if isinstance(value, ClassValue):
+        return (value.node,)
+    if isinstance(value, Symbol | Member | External):
+        origin = origin_of(value)
+        return (origin and origin.dotted,)
+    return (None if isinstance(value, str) and has_hole(value) else value,)
