@@ -156,7 +156,7 @@ joiners: [join]
 never_text: '(?:number|boolean|Date)(?: *\| *(?:undefined|null))*$'
 quiet:
   [catch, close, concat, endsWith, entries, error, every, finally, findIndex, flat, flatMap, forEach, includes, indexOf,
-   debug, warn, lastIndexOf, map, off, on, once, padEnd, padStart, reduce, repeat, replaceAll, reverse, safeParse, shift,
+   debug, warn, lastIndexOf, map, "off", "on", once, padEnd, padStart, reduce, repeat, replaceAll, reverse, safeParse, shift,
    slice, some, splice, split, startsWith, substring, then, toFixed, toISOString, toLowerCase, toString, toUpperCase, trim,
    unshift, charAt, getTime, toLocaleString, stringify]
 common:
