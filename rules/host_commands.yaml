@@ -75,7 +75,7 @@ remote_shells: [eval, ssh]
 filters: [cat, envsubst, sed, tr, sort, prettier]
 # These write their input to the files that they are given.
 writers: [tee, sponge]
-# These take `-f -` for a YAML file on their input.
+# These take their input for a YAML file, with `-f -`.
 appliers: [kubectl, oc, helm]
 # `$(which npx)` is as good as `npx`.
 finders: [which, command, type, realpath, readlink]

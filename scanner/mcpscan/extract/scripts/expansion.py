@@ -6,6 +6,7 @@ from operator import add
 
 from tree_sitter import Node
 
+from mcpscan.extract.scripts.budget import Budget
 from mcpscan.extract.scripts.variables import MAX_VALUE, Choice, Items, Variables, combine
 from mcpscan.identity.operands import is_only_hole
 from mcpscan.model.text import WITHHELD, has_hole, hole, names_credential
@@ -34,14 +35,17 @@ def _unescaped(text: str, escapable: str) -> str:
 
 
 class Expander:
-    def __init__(self, variables: Variables, output_of: Callable[[Node], Texts]) -> None:
-        self._variables, self._output_of = variables, output_of
+    def __init__(
+        self, variables: Variables, budget: Budget, output_of: Callable[[Node], Texts]
+    ) -> None:
+        self._variables, self._budget, self._output_of = variables, budget, output_of
 
     def words(self, nodes: Iterable[Node]) -> list[Choice[list[str]]]:
         choices: list[Choice[list[str]]] = [Choice([])]
         for node in nodes:
             split = [Choice(_split(c.value, node), c.branches) for c in self._expand(node, False)]
             choices = combine(choices, split, add)
+            self._budget.spend(sum(len(choice.value) for choice in choices))
         return choices
 
     def text(self, node: Node | None) -> Texts:
@@ -77,6 +81,7 @@ class Expander:
         choices = [Choice("")]
         for part in parts:
             choices = combine(choices, part, _concatenated)
+            self._budget.spend(sum(len(choice.value) for choice in choices))
         return choices
 
     def _interpolated(self, node: Node, start: int, end: int, escapable: str) -> Texts:

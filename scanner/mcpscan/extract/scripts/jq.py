@@ -10,6 +10,8 @@ from mcpscan.extract.configs.holes import parse_with_holes
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.model.text import hole, variable_hole
 
+MAX_TOKENS = 5000
+_MAX_KEYS = 32
 _STRING = r'"(?:[^"\\]|\\\([^()]*\)|\\.)*+"'
 _TOKEN = re.compile(rf"#[^\n]*|{_STRING}|(?://|[|+*])?=|//|[$.]?[^\s\"#=|+*/.,:;(){{}}\[\]$]++|\S")
 _OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
@@ -33,6 +35,8 @@ def jq_output(arguments: Sequence[str], given: str) -> str:
     document = _parsed(given)
     text = re.sub(r"(?:\$ENV|\benv)\.(\w+)|\b(?:str)?env\((\w+)\)", r"$\1\2", program or "")
     tokens = [token for token in _TOKEN.findall(text) if not token.startswith("#")]
+    if len(tokens) > MAX_TOKENS:
+        raise Unreadable("limit", f"a jq program is longer than the limit of {MAX_TOKENS} tokens")
     for stage in _split(tokens, ("|",)):
         document = _after_stage(document, stage, variables)
     return _UNKNOWN if document is None else json.dumps(document, ensure_ascii=False)
@@ -59,6 +63,8 @@ def _after_stage(document: Any, stage: list[str], variables: dict[str, str]) -> 
         for token in (assigned[0] if assigned else [])
         if token not in (".", "[", "]", "(", ")")
     ]
+    if len(keys) > _MAX_KEYS:
+        raise Unreadable("limit", f"a jq path is longer than the limit of {_MAX_KEYS} keys")
     for term in _split(expression, ("+", "*")):
         value = None if term[:1] == ["("] and keys else _parsed(_as_json(term, variables))
         if value is not None and (keys or isinstance(value, dict)):

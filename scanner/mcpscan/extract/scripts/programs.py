@@ -76,7 +76,7 @@ def files_written_by(words: Sequence[str]) -> list[str]:
     """The files that get what the command prints."""
     rules, program = host_commands(), runner_name(words[0])
     operands = [word for word in words[1:] if not word.startswith("-")]
-    if program in rules.appliers and "-" in words:
+    if program in rules.appliers:
         return ["input.yaml"]
     if program == "yq" and not {"-i", "--inplace"}.isdisjoint(words):
         return operands[-1:]

@@ -12,6 +12,7 @@ from tree_sitter import Node
 
 from mcpscan.extract.scripts import programs
 from mcpscan.extract.scripts.assignments import Assignments
+from mcpscan.extract.scripts.budget import Budget
 from mcpscan.extract.scripts.expansion import ARGUMENTS, Expander, Texts, text_of
 from mcpscan.extract.scripts.output import Files, Output, Printed, joined
 from mcpscan.extract.scripts.variables import MAX_CHOICES, Choice, Variables
@@ -20,7 +21,6 @@ from mcpscan.languages.parsing import Grammar, parse
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.rulebook.host_commands import host_commands
 
-MAX_STEPS = 200_000
 MAX_DEPTH = 100
 _BRANCHING = {"if_statement": ("elif_clause", "else_clause"), "case_statement": ("case_item",)}
 
@@ -44,7 +44,8 @@ class _Function(NamedTuple):
 class Shell:
     def __init__(self, sourced: Callable[[str], str | None] = lambda _: None) -> None:
         """`sourced` gives the text of a file that the script reads with `source`."""
-        self.variables = Variables()
+        self._budget = Budget()
+        self.variables = Variables(self._budget)
         self.commands: list[Command] = []
         self.files = Files()
         # The text and line of each part that the grammar could not parse.
@@ -52,7 +53,7 @@ class Shell:
         # The lines of commands that may take more forms than MAX_CHOICES.
         self.cut_lines: list[int] = []
         self._sourced = sourced
-        self._expander = Expander(self.variables, self._substituted)
+        self._expander = Expander(self.variables, self._budget, self._substituted)
         self._functions: dict[str, _Function] = {}
         self._assignments = Assignments(self.variables, self._expander)
         self._called: set[str] = set()
@@ -62,7 +63,7 @@ class Shell:
         self._first_line: int | None = 1
         # The line of the call or `source` that the present command is reported at, if any.
         self._caller: int | None = None
-        self._steps = self._depth = self._substitutions = 0
+        self._depth = self._substitutions = 0
         self._is_uncalled = False
 
     def read(self, script: str, first_line: int | None = 1) -> Output:
@@ -90,10 +91,10 @@ class Shell:
         return self._caller or (self._first_line or 1) + node.start_point.row
 
     def _run(self, node: Node, given: Output) -> Output:
-        self._steps += 1
+        self._budget.spend()
         self._depth += 1
-        if self._steps > MAX_STEPS or self._depth > MAX_DEPTH:
-            message = f"a script over the limit of {MAX_STEPS} steps or {MAX_DEPTH} levels"
+        if self._depth > MAX_DEPTH:
+            message = f"a script is nested deeper than the limit of {MAX_DEPTH} levels"
             raise Unreadable("limit", message, self._line(node))
         output = self._statement(node, given)
         self._depth -= 1
@@ -279,6 +280,7 @@ class Shell:
         if words[0] in ("source", ".") and len(words) > 1:
             return self._read_at(line, self._sourced(words[1]) or "")
         texts = joined(given)
+        self._budget.spend(sum(map(len, texts)))
         script = programs.script_run_by(words, texts[0])
         if script is not None:
             start = given[0].line if given and script == texts[0] else line

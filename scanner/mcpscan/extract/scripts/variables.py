@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
+from mcpscan.extract.scripts.budget import Budget
 from mcpscan.identity.operands import is_only_hole
 from mcpscan.model.text import WITHHELD, has_hole, hole, names_credential, variable_hole
 
@@ -11,6 +12,8 @@ U = TypeVar("U")
 
 MAX_CHOICES = 32
 MAX_VALUE = 1 << 17
+# An item takes about as long to copy as this many characters.
+_ITEM_SIZE = 20
 # Each branching statement on the way, with the branch taken.
 Branches = frozenset[tuple[int, int]]
 # A variable's items by key. A plain variable has the one key "0".
@@ -72,7 +75,8 @@ def _joined(first: Choice[T], second: Choice[U], join: Callable[[T, U], T]) -> C
 
 
 class Variables:
-    def __init__(self) -> None:
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
         self.branches: Branches = frozenset()
         self._histories: dict[str, History] = {}
 
@@ -80,6 +84,7 @@ class Variables:
         """With `always`, it holds whichever branches are taken."""
         branches, is_secret = frozenset() if always else self.branches, names_credential(name)
         new = [Choice(_kept(items, is_secret), own | branches) for items, own in choices]
+        self._budget.spend(sum(map(_size, new)))
         history = self._histories.setdefault(name, {})
         history.pop(branches, None)
         history[branches] = new
@@ -94,6 +99,7 @@ class Variables:
         """A value that is written out stands for the unknown ones that may replace it."""
         found: list[Choice[Items]] = []
         for branches, choices in reversed(self._histories.get(name, {}).items()):
+            self._budget.spend(sum(map(_size, choices)))
             found += [choice for choice in choices if _agree(choice.branches, self.branches)]
             # An assignment that every run to here has passed hides the earlier ones.
             if found and branches <= self.branches:
@@ -108,6 +114,10 @@ class Variables:
 
     def restore(self, name: str, history: History) -> None:
         self._histories[name] = history
+
+
+def _size(choice: Choice[Items]) -> int:
+    return sum(map(len, choice.value.values())) + _ITEM_SIZE * (len(choice.value) + 1)
 
 
 def _kept(items: Items, is_secret: bool) -> Items:
