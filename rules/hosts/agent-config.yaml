@@ -21,7 +21,16 @@ dialects:
     rank: 2
     loose: true
     when: ["**.mcp_servers", "**.mcpServers", "**.mcp-servers", "**.mcp.servers"]
-    agents: [*agent, *agents]
+    agents:
+      - *agent
+      - *agents
+      # An agent's servers may stand deeper in it, as under its model's settings.
+      - at: "agents.*[!mcp_servers][!mcpServers]"
+        name: [name, id]
+        servers: ["*.mcp_servers.*", "*.mcpServers.*"]
+      - {at: "agents.*[id][!name]", name: id, servers: *servers, mentions: *team}
+      - {at: "[name][instructions]", servers: *servers}
+      - {at: "[name][system_prompt]", servers: *servers}
 
   - id: agent-front-matter
     sniff: ["agents/**/*.md", "*.agent.md"]

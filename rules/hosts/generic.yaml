@@ -83,7 +83,8 @@ dialects:
       - startCommand
     agents:
       - at: "agent[name]"
-      - at: agents.*
+      - {at: agents.*, name: [name, id]}
+      - {at: "**.nodes.*[type=agent]", name: [name, id]}
       - {at: "[kind=*Agent][spec]", name: metadata.name}
       - {at: "**[agent_name][tools]", name: agent_name}
       - at: "[name][instructions]"

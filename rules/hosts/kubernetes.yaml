@@ -36,7 +36,7 @@ dialects:
         mentions:
           - at: [spec.**.mcpServer, spec.**.mcpServerRef, spec.**.mcpServerRefs.*, "spec.**.mcpServers.*[!url][!command]"]
             name: name
-            pattern: &name '(?P<name>[^/]+)$'
+            pattern: &name '(?:^|/)(?P<name>[^/]++)$'
             expected: true
             tools: [toolNames.*, tools.*, allowedTools.*]
             effect: [use, allow_tool]

@@ -196,3 +196,38 @@ def test_limits_are_reported():
     for _ in range(9):
         text = "a: |\n  " + text.replace("\n", "\n  ")
     assert outcome({"a.yaml": text}) == ([], ["limit"])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {"agents": [{"id": "scout", "backend": {"mcp_servers": [STDIO]}}]},
+        {"agents": [{"id": "scout", "mcp_servers": [STDIO]}]},
+        {"agents": {"scout": {"tools": [{"type": "mcp", **STDIO}]}}},
+        {"name": "scout", "instructions": "Look around.", "mcp": [STDIO]},
+        {
+            "nodes": [
+                {"id": "scout", "type": "agent", "tooling": [{"type": "mcp", "config": STDIO}]}
+            ]
+        },
+    ],
+)
+def test_an_entry_belongs_to_the_agent_around_it(content):
+    assert [(s.agent.name, s.identity) for s in scan({"a.json": content}).sightings] == [
+        ("scout", CLOCK)
+    ]
+
+
+def test_a_group_that_many_gateways_use_reaches_the_limit(monkeypatch):
+    monkeypatch.setattr("mcpscan.extract.configs.budget.MAX_ITEMS", 10)
+    specs = {"MCPServerEntry": {"remoteUrl": WIKI}, "VirtualMCPServer": {}}
+    files = {
+        f"{kind}.json": [
+            {"kind": kind, "metadata": {"name": name}, "spec": {"groupRef": "all", **spec}}
+            for name in "abcd"
+        ]
+        for kind, spec in specs.items()
+    }
+    assert [(d.code, d.path) for d in scan(files).diagnostics] == [
+        ("limit", "VirtualMCPServer.json")
+    ]

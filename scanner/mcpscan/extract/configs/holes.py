@@ -9,9 +9,9 @@ from mcpscan.model.text import ROOT
 _UNKNOWN = re.compile(f"\ufdd0[0-9a-f]*+\ufdd1|{ROOT[1:]}")
 _ALONE_ON_LINE = re.compile("(?m)^(?:[ \t]*+\ufdd0[0-9a-f]*+\ufdd1)++[ \t]*+$")
 _BARE_WORD = r"""[^\s"'\[\]{},:=]++"""
-_JSON_TOKEN = re.compile(rf'"(?:[^"\\\n]++|\\.)*+"|//[^\n]*+|[\[\]{{}},:]|{_BARE_WORD}')
+_JSON_TOKEN = re.compile(rf'"(?:[^"\\\n]++|\\.)*+"?|//[^\n]*+|[\[\]{{}},:]|{_BARE_WORD}')
 _TOML_TOKEN = re.compile(
-    rf""""(?:[^"\\\n]++|\\.)*+"|'[^'\n]*+'|#[^\n]*+|[\[\]{{}},=\n]|{_BARE_WORD}"""
+    rf""""(?:[^"\\\n]++|\\.)*+"?|'[^'\n]*+'?|#[^\n]*+|[\[\]{{}},=\n]|{_BARE_WORD}"""
 )
 
 

@@ -5,12 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from mcpscan.extract.configs.budget import Budget
 from mcpscan.extract.configs.definitions import Definitions, apply_folder_settings, apply_overlays
 from mcpscan.extract.configs.found import Config, Declared, Entry, Mention
 from mcpscan.extract.configs.mentions import Settings
 from mcpscan.identity.seal import seal_name
 from mcpscan.identity.sighting import seal_launch
-from mcpscan.model.diagnostics import Diagnostic
+from mcpscan.model.diagnostics import Diagnostic, Unreadable
 from mcpscan.model.extraction import Extraction
 from mcpscan.model.records import ROOT_PROJECT, Agent, Delegation, Place
 from mcpscan.tree.base import Tree
@@ -36,10 +37,18 @@ class _Linker:
 
     def link(self) -> None:
         members = list(self._declared_agents())
+        # One name may stand for a whole group of servers, so each use counts.
+        budgets: dict[str, Budget] = defaultdict(Budget)
+        spent: set[str] = set()
         for config, declared, agent in members:
             for entry in declared.entries:
                 self._add(config, entry, agent)
-            self._add_used(config, declared, agent)
+            if agent.path not in spent:
+                try:
+                    self._add_used(config, declared, agent, budgets[agent.path])
+                except Unreadable as error:
+                    spent.add(agent.path)
+                    self._extraction.diagnostics.append(error.at(agent.path))
         for config in self._configs:
             host = self._hosts.get(_host_id(config))
             for entry in config.entries:
@@ -99,7 +108,7 @@ class _Linker:
                 )
                 yield config, declared, agent
 
-    def _add_used(self, config: Config, declared: Declared, agent: Agent) -> None:
+    def _add_used(self, config: Config, declared: Declared, agent: Agent, budget: Budget) -> None:
         settings = Settings(declared.mentions)
         seen = {("use", entry.launch.name) for entry in declared.entries}
         for mention in declared.mentions:
@@ -111,6 +120,7 @@ class _Linker:
                 found = self._definitions.in_file(_beside(agent, mention.name))
             for owner, entry in found:
                 seen.add((mention.effect, mention.name))
+                budget.count_item(mention.place.line)
                 self._used.add(entry.place)
                 entry = entry._replace(trace=(mention.place, *entry.trace))
                 self._add(owner, settings.apply(entry), agent)

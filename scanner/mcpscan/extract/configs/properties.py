@@ -5,12 +5,13 @@ Keys may be dotted, a profile lies over the base file, and values may name other
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from mcpscan.documents import MAX_BYTES, LinedDict, LinedList, parse_documents
 from mcpscan.documents.limits import MAX_DEPTH, too_deep
 from mcpscan.extract.configs.budget import Budget, check_size
+from mcpscan.extract.configs.walking import Hit, children
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.model.records import Place
 from mcpscan.model.text import WITHHELD, fill_holes, hole, names_credential
@@ -18,7 +19,9 @@ from mcpscan.rulebook.shapes import folded, shapes
 from mcpscan.tree.base import Tree
 from mcpscan.tree.layout import folders_above, is_test
 
-_KEY_PART = re.compile(r'"[^"]*+"|\[[^\]]*+\]|[^.\[]++')
+MAX_PROFILES = 100
+
+_KEY_PART = re.compile(r'"[^"]*+"?|\[[^\]]*+\]?|[^.\[]++')
 _INDEX = re.compile(r"\[\d{1,9}\]")
 _PLACEHOLDER = re.compile(r"\$\{(?P<name>[\w.\[\]-]++)(?::-?(?P<default>[^{}]*+))?\}")
 _SETTINGS_FILE = re.compile(
@@ -28,6 +31,9 @@ _BASE_NAMES = ("application.properties", "application.yml", "application.yaml")
 _SETTINGS_FOLDERS = ("src/main/resources", "src/main/resources/config", "config", "")
 _MAX_PLACEHOLDER_DEPTH = 8
 _MAX_TEXT = 32_768
+
+# Each value with its line, by the folded parts of its name.
+_Named = dict[tuple[str, ...], tuple[object, int]]
 
 
 def nested(documents: Iterable[object]) -> list[LinedDict]:
@@ -44,17 +50,18 @@ def nested(documents: Iterable[object]) -> list[LinedDict]:
 def with_profiles(tree: Tree, path: str, documents: Iterable[object]) -> list[LinedDict]:
     """Each document of a settings file, completed from the base files beside it."""
     layers = nested(documents)
+    if len(layers) > MAX_PROFILES:
+        raise Unreadable("limit", f"more than the limit of {MAX_PROFILES} profiles")
     folder = posixpath.dirname(path)
     others = [posixpath.join(folder, name) for name in _BASE_NAMES]
     bases = [*layers[:1], *(layer for other in others for layer in _layers(tree, other, path)[:1])]
-    budget = Budget()
+    budget, known = Budget(), [_by_name(base) for base in bases]
     completed = []
     for layer in layers:
-        sources = [layer, *(base for base in bases if base is not layer)]
         merged = layer
-        for base in sources[1:]:
+        for base in bases:
             merged = _inheriting(merged, base)
-        completed.append(_resolved_map(merged, sources, budget))
+        completed.append(_resolved_map(merged, [_by_name(layer), *known], budget))
     return completed
 
 
@@ -64,7 +71,7 @@ class ProjectSettings:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._files: dict[str, list[str]] = {}
-        self._layers: dict[str, list[LinedDict]] = {}
+        self._layers: dict[str, list[_Named]] = {}
         for path in tree.paths:
             folder, _, name = path.rpartition("/")
             if _SETTINGS_FILE.fullmatch(name):
@@ -78,9 +85,10 @@ class ProjectSettings:
                 self._layers[path] = []
                 # The config scan reports a settings file that is broken.
                 with suppress(Unreadable):
-                    self._layers[path] = with_profiles(self._tree, path, _parsed(self._tree, path))
+                    layers = with_profiles(self._tree, path, _parsed(self._tree, path))
+                    self._layers[path] = list(map(_by_name, layers))
             for layer in self._layers[path]:
-                held = _lookup(layer, key.replace(":", "."))
+                held = layer.get(_name(key.replace(":", ".")))
                 if held and held[0] not in [value for value, _ in found]:
                     found.append((held[0], Place(path, held[1])))
         return found
@@ -172,34 +180,29 @@ def _lists_maps(value: object) -> bool:
     return isinstance(value, list) and any(isinstance(item, dict) for item in value)
 
 
-def _lookup(table: LinedDict, key: str) -> tuple[object, int] | None:
+def _name(key: str) -> tuple[str, ...]:
     """Letter case and dashes make no difference to a key."""
-    value: object = table
-    line = table.line
-    for part in map(folded, _KEY_PART.findall(key)):
-        held = next(_children_named(value, part), None)
-        if held is None:
-            return None
-        value, line = held
-    return value, line
+    return tuple(map(folded, _KEY_PART.findall(key)))
 
 
-def _children_named(holder: object, name: str) -> Iterator[tuple[object, int]]:
-    if isinstance(holder, LinedDict):
-        yield from ((holder[key], holder.key_lines[key]) for key in holder if folded(key) == name)
-    elif isinstance(holder, LinedList):
-        pairs = enumerate(zip(holder, holder.item_lines, strict=True))
-        yield from (pair for index, pair in pairs if str(index) == name)
+def _by_name(layer: LinedDict) -> _Named:
+    named: _Named = {}
+    pending: list[tuple[tuple[str, ...], Hit]] = [((), Hit(layer, layer.line))]
+    while pending:
+        name, hit = pending.pop()
+        named[name] = hit.value, hit.line
+        pending += [((*name, folded(str(c.key))), c) for c in children(hit, wild=False)]
+    return named
 
 
-def _resolved_map(table: LinedDict, sources: Sequence[LinedDict], budget: Budget) -> LinedDict:
+def _resolved_map(table: LinedDict, sources: Sequence[_Named], budget: Budget) -> LinedDict:
     resolved = LinedDict(table.line)
     for key, value in table.items():
         resolved.put(key, _resolved(value, sources, budget), table.key_lines[key])
     return resolved
 
 
-def _resolved(value: object, sources: Sequence[LinedDict], budget: Budget) -> object:
+def _resolved(value: object, sources: Sequence[_Named], budget: Budget) -> object:
     if isinstance(value, LinedDict):
         return _resolved_map(value, sources, budget)
     if isinstance(value, LinedList):
@@ -218,10 +221,10 @@ def _resolved(value: object, sources: Sequence[LinedDict], budget: Budget) -> ob
     return hole("a property that is too long or too deeply nested to read")
 
 
-def _placeholder(found: re.Match[str], sources: Sequence[LinedDict], budget: Budget) -> str:
+def _placeholder(found: re.Match[str], sources: Sequence[_Named], budget: Budget) -> str:
     budget.count_variable()
     name = found["name"]
-    held = (_lookup(source, name) for source in sources)
+    held = (source.get(_name(name)) for source in sources)
     values = [str(pair[0]) for pair in held if pair and isinstance(pair[0], str | int | float)]
     # `KEY: ${KEY}` passes on the environment's variable.
     value = next((value for value in values if found[0] not in value), found["default"])

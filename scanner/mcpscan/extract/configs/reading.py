@@ -109,6 +109,8 @@ class _Reader:
         self._taken |= by_agents
         entries = list(self._entries(start, dialect.servers, config, config.mentions, self._taken))
         rules = self._walker.follow_all(start, dialect.tool_rules)
+        for rule_hit in rules:
+            self._budget.count_item(rule_hit.line)
         for entry in entries if rules else ():
             config.mentions += rule_mentions(rules, entry.launch.name or "", config.source.path)
         settings = Settings(config.mentions)
@@ -139,6 +141,8 @@ class _Reader:
         own: _Slots = set()
         node = self._walker.setting(hit, rule.id)
         mentions = [*self._mentions(hit, rule.mentions, config), *wired.get(node or name, ())]
+        for mention in wired.get(node or name, ()):
+            self._budget.count_item(mention.place.line)
         entries = list(self._entries(hit, rule.servers, config, mentions, own))
         by_agents |= own
         if not entries and not mentions:

@@ -9,7 +9,7 @@ from mcpscan.extract.shapes import says_mcp
 from mcpscan.rulebook.shapes import shapes
 
 # What follows a key in JSON, YAML, TOML or properties, also inside a quoted string.
-_AFTER_KEY = r"""(?:(?:\\*+["'])?\s*+[:=]|[\[\]]|(?<=\.)["'])"""
+_AFTER_KEY = r"""(?:(?:\\*+["'])?\s*+[:=]|[\[\]]|(?<=\.)["'][^"'\n]{1,99}["'][\].=])"""
 _BEFORE_VALUE = r"""\s*+(?:\\*+["'])?"""
 _MCP_IN_ADDRESS = re.compile(rb"mcp(?![a-z0-9])|/sse\b|modelcontext")
 _ENDPOINT = re.compile(rb"/(?:mcp|sse)\b")

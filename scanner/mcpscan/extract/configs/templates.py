@@ -4,13 +4,14 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 
+from mcpscan.documents.limits import MAX_DEPTH, too_deep
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.model.text import WITHHELD, hole, literal, names_credential
 
 MAX_BRANCHES = 16
 
 # `${{ … }}` is GitHub's, and is read as a variable.
-_DIRECTIVE = re.compile(r"(?s)(?<!\$)\{\{-?(.{0,4000}?)-?\}\}|\{%[-+]?(.{0,4000}?)[-+]?%\}")
+_OPENER = re.compile(r"(?<!\$)\{\{|\{%")
 _OPENS = re.compile(r"(?:if|range|with|define|block|for|macro|raw)\b")
 _BRANCHES = re.compile(r"(?:else|elif)\b")
 _CLOSES = re.compile(r"end\w*+\Z")
@@ -30,7 +31,7 @@ _LEADING_COMMA = re.compile(r"\[ *+,")
 
 
 def is_template(text: str) -> bool:
-    return _DIRECTIVE.search(text) is not None
+    return _OPENER.search(text) is not None
 
 
 def renderings(text: str, values: Mapping[str, object]) -> list[str]:
@@ -38,8 +39,7 @@ def renderings(text: str, values: Mapping[str, object]) -> list[str]:
 
     `values` are the chart's defaults. Raises Unreadable past a limit.
     """
-    # Text and directives take turns.
-    parts = [part for part in _DIRECTIVE.split(literal(text)) if part is not None]
+    parts = _parts(literal(text))
     counts = _branch_counts(parts)
     most = max(counts.values(), default=1)
     if most > MAX_BRANCHES:
@@ -48,6 +48,19 @@ def renderings(text: str, values: Mapping[str, object]) -> list[str]:
         )
     texts = ("".join(_rendered(parts, counts, chosen, values)) for chosen in range(most))
     return [_LEADING_COMMA.sub("[", _HOLE_BEFORE_BLOCK.sub(r"\1", one)) for one in texts]
+
+
+def _parts(text: str) -> list[str]:
+    """Text and directives take turns. An opener that is never closed is text."""
+    closers = {"{{": "}}", "{%": "%}"}
+    last = {opener: text.rfind(closer) for opener, closer in closers.items()}
+    parts, start = [], 0
+    for opener in _OPENER.finditer(text):
+        if opener.start() >= start and opener.end() <= last[opener[0]]:
+            end = text.index(closers[opener[0]], opener.end())
+            parts += [text[start : opener.start()], text[opener.end() : end].strip("-+")]
+            start = end + 2
+    return [*parts, text[start:]]
 
 
 def _branch_counts(parts: list[str]) -> dict[int, int]:
@@ -59,6 +72,8 @@ def _branch_counts(parts: list[str]) -> dict[int, int]:
         if _OPENS.match(directive):
             opened.append(index)
             counts[index] = 1
+            if len(opened) > MAX_DEPTH:
+                raise too_deep(None)
         elif _BRANCHES.match(directive) and opened:
             counts[opened[-1]] += 1
         elif _CLOSES.match(directive):
@@ -90,6 +105,8 @@ def _rendered(
 
 def _value_of(directive: str, values: Mapping[str, object]) -> str:
     unknown = hole(f"template value {directive}")
+    if len(directive) > _MAX_VALUE:
+        return unknown
     named, default = _VALUE.search(directive), _DEFAULT.search(directive)
     rest = _VALUE.sub("", _DEFAULT.sub("", _JINJA_NAME.sub("", directive)), count=1)
     if _HARMLESS.sub("", rest):
