@@ -27,7 +27,7 @@ def _stored(ev: Evaluator, reader: Module, holder: str, key: str) -> Results:
     written = re.compile(
         rb"%b\W+(?:set\W+)?%b\b" % (holder.encode(), re.escape(key.encode("utf-8", "replace")))
     )
-    paths = [path for path in holding if written.search(ev.index.sources.searchable(path))]
+    paths = [path for path in holding if ev.index.sources.ask(path, written.search)]
     options: list[branches.Option] = []
     for module in dict.fromkeys((reader, *ev.modules.each(paths))):
         for scope in dict.fromkeys(map(module.scope_at, module.offsets(holder))):

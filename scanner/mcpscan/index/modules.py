@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from operator import contains
 
 from mcpscan.index.program import ProgramIndex
 from mcpscan.index.reach import Reach
@@ -58,12 +59,13 @@ class Modules:
     def declaring(self, paths: Iterable[str], name: str) -> Iterator[Module]:
         """Those of the files that may have the name at their top level."""
         imports, word = self.index.imports, name.strip("<>")
-        return self.each(
-            path
-            for path in paths
-            if imports.passes_everything_on(data := self.sources.searchable(path))
-            or (has_word(data, word) and imports.may_declare(data, word))
-        )
+
+        def may_declare(data: bytes) -> bool:
+            return imports.passes_everything_on(data) or (
+                has_word(data, word) and imports.may_declare(data, word)
+            )
+
+        return self.each(path for path in paths if self.sources.ask(path, may_declare))
 
     def siblings_holding(self, module: Module, word: str) -> Iterator[Module]:
         index = self.index
@@ -89,7 +91,7 @@ class Modules:
             attribute = b"." + name.encode()
             paths = self.reach(home).program_holding(name)
             others = (
-                p for p in paths if p != home.path and attribute in self.sources.searchable(p)
+                p for p in paths if p != home.path and self.sources.ask(p, contains, attribute)
             )
             yield from ((module, name) for module in (home, *self.each(others)))
         elif scope.parent is home.scope:
@@ -103,9 +105,8 @@ class Modules:
         if pattern is None or name is None:
             return []
 
-        def lists_bases(path: str) -> bool:
+        def lists_bases(data: bytes) -> bool:
             """Under the class's own name, or in a file that may rename it."""
-            data = self.sources.searchable(path)
             lists = pattern.findall(data)
             is_renamed = f"{name} as ".encode() in data or f"= {name}\n".encode() in data
             return any(is_renamed or has_word(text, name) for text in lists)
@@ -114,7 +115,7 @@ class Modules:
         paths = [home.path, *self.index.users_of(home.path, name)]
         spellings = [
             (module, word)
-            for module in self.each(filter(lists_bases, paths))
+            for module in self.each(path for path in paths if self.sources.ask(path, lists_bases))
             for word in (name, *module.aliases_of(name))
         ]
         spellings += self._default_imports(home) if _is_default_export(home, name) else ()
@@ -134,10 +135,11 @@ class Modules:
         return self._variable_writers[owner, name]
 
     def _writers_elsewhere(self, home: Module, name: str) -> Iterator[tuple[ir.Scope, str]]:
+        def may_write(data: bytes) -> bool:
+            return bool(write_offsets(data, name)) or f"{name} as ".encode() in data
+
         for path in self.index.users_of(home.path, name):
-            data = self.sources.searchable(path)
-            may_write = write_offsets(data, name) or f"{name} as ".encode() in data
-            if module := self.module(path) if may_write else None:
+            if module := self.module(path) if self.sources.ask(path, may_write) else None:
                 for word in (name, f".{name}", *module.aliases_of(name)):
                     for scope in module.scopes_writing(word, module.scope):
                         if word[0] == "." or _is_foreign(scope, word):

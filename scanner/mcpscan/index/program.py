@@ -40,7 +40,7 @@ class ProgramIndex:
         return Projects(self.imports, self.paths)
 
     def holds(self, path: str, word: str) -> bool:
-        return has_word(self.sources.searchable(path), word)
+        return self.sources.ask(path, has_word, word)
 
     def files_holding(self, word: str, projects: Iterable[str], tests: bool) -> list[str]:
         """With `tests`, those that are named as tests count too."""
@@ -53,7 +53,9 @@ class ProgramIndex:
 
     def written_imports(self, path: str) -> list[str]:
         if path not in self._written:
-            found = dict.fromkeys(self.imports.search(self.sources.searchable(path)))
+            found = dict.fromkeys(
+                self.sources.ask(path, lambda data: list(self.imports.search(data)))
+            )
             self._written[path] = [sys.intern(name.decode("utf-8", "replace")) for name in found]
         return self._written[path]
 
@@ -99,7 +101,7 @@ class ProgramIndex:
                 is_user = self.holds(importer, name)
                 found += [importer] * is_user
                 if (unit := self.unit_of(importer)) not in seen and (
-                    is_user or self.imports.passes_everything_on(self.sources.searchable(importer))
+                    is_user or self.sources.ask(importer, self.imports.passes_everything_on)
                 ):
                     seen.add(unit)
                     units.append(unit)

@@ -17,6 +17,7 @@ class Words:
         # Each file's distinct words, one file after another, and where each file's end.
         self._listed = b""
         self._ends: list[int] = []
+        self._edited: list[str] = []
 
     def files_holding(self, word: str) -> list[str]:
         if word not in self._holding:
@@ -24,16 +25,23 @@ class Words:
             if is_plain and len(self._holding) >= _SEARCHES_BEFORE_LISTING:
                 self._holding[word] = self._looked_up(word)
             else:
-                read = self._sources.searchable
-                self._holding[word] = [path for path in self._paths if has_word(read(path), word)]
+                self._holding[word] = self._searched(self._paths, word)
         return self._holding[word]
+
+    def _searched(self, paths: list[str], word: str) -> list[str]:
+        return [path for path in paths if self._sources.ask(path, has_word, word)]
 
     def _looked_up(self, word: str) -> list[str]:
         if not self._ends:
+            # An edited file is still searched, so that only the words asked for count.
+            self._edited = [path for path in self._paths if self._sources.tree.versions(path)]
             read = self._sources.searchable
-            lists = [b" %b " % b" ".join(set(words_in(read(path)))) for path in self._paths]
+            lists = [
+                b" " if path in self._edited else b" %b " % b" ".join(set(words_in(read(path))))
+                for path in self._paths
+            ]
             self._listed, self._ends = b"".join(lists), [*accumulate(map(len, lists))]
         found, wanted, at = [], f" {word} ".encode(), -1
         while (at := self._listed.find(wanted, at + 1)) >= 0:
             found.append(self._paths[bisect_right(self._ends, at)])
-        return found
+        return sorted(found + self._searched(self._edited, word))

@@ -53,6 +53,7 @@ def _against_revision(
 ) -> tuple[Report, Settings]:
     """All that steers the scan is the base's, so that a change cannot approve or hide itself."""
     from mcpscan.report.diff import diff
+    from mcpscan.scanning.both_sides import scan_both
     from mcpscan.scanning.settings.in_base import as_in_base
     from mcpscan.tree.history import History
     from mcpscan.tree.revision import RevisionTree, merge_base, open_revision
@@ -63,11 +64,14 @@ def _against_revision(
         whole = RevisionTree(revision, always=is_known_config)
         if repo_config:
             settings = settings.over(settings_of_tree(whole))
-        old = RevisionTree(revision, exclude=settings.exclude, always=is_known_config)
+        old = whole
+        if settings.exclude:
+            old = RevisionTree(revision, exclude=settings.exclude, always=is_known_config)
         new = FolderTree(root, exclude=settings.exclude, always=is_known_config, base=whole)
-        before = settings.looked_up(scan_tree(old, settings, jobs=jobs, progress=progress))
-        after = settings.looked_up(scan_tree(new, settings, jobs=jobs, progress=progress))
-        difference = diff(before, after, History(old, new), commit)
+        history = History(old, new)
+        sides = scan_both(old, new, history, settings, jobs, progress)
+        before, after = map(settings.looked_up, sides)
+        difference = diff(before, after, history, commit)
     return judged(after, settings, difference), settings
 
 

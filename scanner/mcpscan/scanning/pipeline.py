@@ -39,6 +39,10 @@ def scan_tree(
     tree: Tree, settings: Settings, *, jobs: int = 1, progress: Progress | None = None
 ) -> Report:
     by_method = dict(extractions_of(tree, settings, jobs=jobs, progress=progress))
+    return finished_report(tree, settings, by_method)
+
+
+def finished_report(tree: Tree, settings: Settings, by_method: dict[Method, Extraction]) -> Report:
     if settings.live:
         from mcpscan.machine.live import live_extractions
 
@@ -67,6 +71,19 @@ def extractions_of(
             yield "config_files", configs()
         if "dependencies" in methods:
             yield "dependencies", manifests()
+
+
+def extraction_by(
+    method: Method,
+    tree: Tree,
+    settings: Settings,
+    configs: Callable[[], Extraction],
+    jobs: int,
+    progress: Progress | None,
+) -> Extraction:
+    if method == "code_scan":
+        return _code(tree, settings, configs, jobs, progress)
+    return _configs(tree, settings) if method == "config_files" else extract_manifests(tree)
 
 
 def _code(

@@ -35,6 +35,17 @@ class Tree(ABC):
             raise Unreadable("limit", f"larger than the file size limit of {limit // MEGABYTE} MB")
         return data
 
+    def holds(self, path: str, data: bytes) -> bool:
+        """Whether the file's content is `data`. Raises Unreadable."""
+        return self._read(path, len(data)) == data
+
+    def depends_on(self, key: str) -> None:  # noqa: B027 - only a WatchedTree has a use for it
+        """Says that the work at hand rests on this file, or on the config entries of this name."""
+
+    def versions(self, path: str) -> tuple[bytes, bytes] | None:
+        """Of a file that a change edited: its content in the base, and here."""
+        return None
+
     def has_file(self, path: str) -> bool:
         return path in self._listed
 

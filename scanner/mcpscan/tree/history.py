@@ -18,6 +18,8 @@ class History:
     def __init__(self, base: Tree | None = None, tree: Tree | None = None) -> None:
         self._base, self._tree = base, tree
         self._line_counts: dict[tuple[str, bool], Counter[str]] = {}
+        self._differs: dict[str, bool] = {}
+        self._versions: dict[str, tuple[bytes, bytes]] = {}
 
     @property
     def has_base(self) -> bool:
@@ -51,10 +53,27 @@ class History:
         # A checkout may have other line ends than its blob.
         return None if data is None else hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
 
+    def differs(self, path: str) -> bool:
+        """In any byte. A file that one side lacks, or that cannot be read, differs."""
+        if path not in self._differs:
+            base, data = self._base, self._read(path, in_base=False)
+            self._differs[path] = not (
+                base and data is not None and base.has_file(path) and base.holds(path, data)
+            )
+        return self._differs[path]
+
+    def versions(self, path: str, *, may_read: bool) -> tuple[bytes, bytes] | None:
+        if may_read and path not in self._versions:
+            before, after = (self._read(path, in_base) for in_base in (True, False))
+            if before is not None and after is not None:
+                self._versions[path] = before, after
+        return self._versions.get(path)
+
     def is_edited(self, path: str) -> bool:
-        """A new file counts as edited."""
-        before, after = (self.digest(path, in_base=side) for side in (True, False))
-        return before != after
+        """In more than its line ends."""
+        if not (self.has_base and self.differs(path)):
+            return False
+        return self.digest(path, in_base=True) != self.digest(path, in_base=False)
 
     def text(self, path: str, *, in_base: bool) -> str:
         """Empty where there is no such file, or it cannot be read."""

@@ -1,6 +1,7 @@
 """A commit's files, straight from git's objects. The work tree is not touched."""
 
 import contextlib
+import hashlib
 import os
 import subprocess
 import threading
@@ -128,6 +129,13 @@ class RevisionTree(Tree):
             always=always,
         )
         super().__init__(self._sources, diagnostics)
+
+    def holds(self, path: str, data: bytes) -> bool:
+        """By the blob's name, with no call to git."""
+        blob = self._files[self._sources[path]]
+        hashed = hashlib.new("sha1" if len(blob.name) == 40 else "sha256", b"blob %d\0" % len(data))
+        hashed.update(data)
+        return hashed.hexdigest() == blob.name
 
     def _read(self, path: str, limit: int) -> bytes:
         blob = self._files[self._sources[path]]

@@ -1,6 +1,8 @@
 """Source files as bytes, for the searches that decide which are worth parsing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import TypeVar
 
 from mcpscan.model.diagnostics import Diagnostic, Unreadable
 from mcpscan.tree.base import MEGABYTE, Tree
@@ -8,6 +10,7 @@ from mcpscan.tree.decoding import widened
 
 MAX_FILE_BYTES = 64 * MEGABYTE
 _MAX_KEPT_BYTES = 64 * MEGABYTE
+_Answer = TypeVar("_Answer")
 _SPACE = ord(" ")
 _ONLY_WORDS = bytes(
     c if c < 128 and (chr(c).isalnum() or c in b"_$") else _SPACE for c in range(256)
@@ -44,21 +47,37 @@ class SourceBytes:
         kept = None if path.endswith(".ipynb") else self._kept.get(path)
         return kept or self.tree.read(path, MAX_FILE_BYTES)
 
+    def ask(self, path: str, question: Callable[..., _Answer], *more: object) -> _Answer:
+        """`question(self.searchable(path), *more)`. Use it for searches over many files.
+
+        An edit that leaves every answer as it was then needs no second scan for the base.
+        """
+        data = self._kept.get(path)
+        if data is None and (versions := self.tree.versions(path)):
+            with suppress(Unreadable):
+                before, after = (question(_searchable(path, v), *more) for v in versions)
+                if before == after:
+                    return after
+        return question(self.searchable(path) if data is None else data, *more)
+
     def searchable(self, path: str) -> bytes:
         """Empty if the file can't be read."""
         data = self._kept.get(path)
         if data is not None:
             return data
         try:
-            data = widened(self.tree.read(path, MAX_FILE_BYTES))
-            if data.count(0, 0, 4096) > 4:
-                raise Unreadable("unreadable", "not a text file")
+            data = _searchable(path, self.tree.read(path, MAX_FILE_BYTES))
         except Unreadable as error:
             self.unreadable[path], data = error.at(path), b""
-        if path.endswith(".ipynb"):
-            data = data.replace(b"\\n", b"\n")
         self._kept_bytes += len(data)
         if self._kept_bytes > _MAX_KEPT_BYTES:
             self._kept, self._kept_bytes = {}, len(data)
         self._kept[path] = data
         return data
+
+
+def _searchable(path: str, content: bytes) -> bytes:
+    data = widened(content)
+    if len(content) > MAX_FILE_BYTES or data.count(0, 0, 4096) > 4:
+        raise Unreadable("unreadable", "not a text file")
+    return data.replace(b"\\n", b"\n") if path.endswith(".ipynb") else data

@@ -87,11 +87,13 @@ class Attribution:
 
     def _writing(self, reach: Reach, field: str) -> Iterator[str]:
         """The files that may store to that field of an object other than their own receiver."""
-        for path in reach.program_holding(field):
-            data = self.ev.index.sources.searchable(path)
+
+        def may_store(data: bytes) -> bool:
             owners = (data[max(0, at - 5) : at] for at in write_offsets(data, field))
-            if any(owner.endswith(b".") and owner not in (b"self.", b"this.") for owner in owners):
-                yield path
+            return any(o.endswith(b".") and o not in (b"self.", b"this.") for o in owners)
+
+        sources = self.ev.index.sources
+        return (path for path in reach.program_holding(field) if sources.ask(path, may_store))
 
     def _is_near(self, scope: ir.Scope) -> bool:
         near = self._near.get(scope.module)

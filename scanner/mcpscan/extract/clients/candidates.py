@@ -29,10 +29,11 @@ class Prefilter:
     @cached_property
     def candidates(self) -> list[str]:
         """The files that name the protocol, or a library that connects without naming it."""
-        read, needles = self.index.sources.searchable, self._needles_lower
-        return [
-            path for path in self.index.paths if any(map(read(path).lower().__contains__, needles))
-        ]
+
+        def has_needle(data: bytes) -> bool:
+            return any(map(data.lower().__contains__, self._needles_lower))
+
+        return [path for path in self.index.paths if self.index.sources.ask(path, has_needle)]
 
     def _needles(self, rule: Rule) -> Iterable[bytes]:
         """What else to look for, where a use of the rule need not mention the protocol."""
@@ -54,10 +55,12 @@ class Prefilter:
     def connecting_words(self, path: str, kind: Callable[[Rule], bool]) -> Iterator[str]:
         """The names that the file holds of rules of that kind which may make a connection in it."""
         if path not in self._held:
-            data = self.index.sources.searchable(path)
-            self._held[path] = [
-                w for raw, w in self._connecting if raw in data and has_word(data, w)
-            ]
+            self._held[path] = self.index.sources.ask(
+                path,
+                lambda data: [
+                    w for raw, w in self._connecting if raw in data and has_word(data, w)
+                ],
+            )
         for word in self._held[path]:
             rules = (rule for rule in self.rules.by_word[word] if rule.connects and kind(rule))
             if any(self.may_apply(rule, word, path) for rule in rules):
@@ -89,6 +92,6 @@ class Prefilter:
         return [
             path
             for path in self.candidates
-            if index.imports.passes_everything_on(index.sources.searchable(path))
+            if index.sources.ask(path, index.imports.passes_everything_on)
             and any(map(self.rules.is_library, index.written_imports(path)))
         ]

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Sequence
 
 from mcpscan.model.extraction import Sighting
 from mcpscan.model.records import Place
+from mcpscan.tree.base import Tree
 from mcpscan.tree.layout import folders_above
 
 
 class Configured:
-    def __init__(self, sightings: Iterable[Sighting]) -> None:
+    def __init__(self, sightings: Iterable[Sighting], tree: Tree) -> None:
+        self._tree = tree
         self._by_path: dict[str, dict[tuple[int, str], Sighting]] = {}
         self._by_name: dict[str | None, list[Sighting]] = {}
         for sighting in sightings:
@@ -17,6 +19,7 @@ class Configured:
             self._by_name.setdefault(sighting.name, []).append(sighting)
 
     def in_file(self, path: str) -> list[Sighting]:
+        self._tree.depends_on(path)
         return list(self._by_path.get(path, {}).values())
 
     def passed_through(self, trace: Sequence[Place], identity: str) -> Sighting | None:
@@ -30,6 +33,7 @@ class Configured:
 
     def named(self, name: str, dialects: Sequence[str], user: str) -> Sighting | None:
         """The server of that name in the nearest config at or above the file that names it."""
+        self._tree.depends_on(name)
         rules = {f"config.{dialect}" for dialect in dialects}
         entries = [s for s in self._by_name.get(name, ()) if s.evidence.rule in rules]
         for folder in folders_above(user):

@@ -58,7 +58,7 @@ def scan_sources(
             rules = Rulebook(language.name, language.packages, own_rules)
             batches += _plan(Prefilter(rules, ProgramIndex(codebase, language, rules)))
         unread = codebase.unread()
-        configured = Configured(configs().sightings)
+        configured = Configured(configs().sightings, codebase.tree)
         whole = Outcome()
         for outcome in _run_all(
             batches, configured, jobs if can_fork(codebase.tree) else 1, progress

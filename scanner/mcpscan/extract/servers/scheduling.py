@@ -54,21 +54,23 @@ def _tasks(
 
 def _may_build(index: ProgramIndex) -> Iterator[str]:
     """The files that name both a server's class and its package, or hold a copy of that class."""
-    rules, read = server_rules(index.language.name), index.sources.searchable
+    rules = server_rules(index.language.name)
     spelt = {index.language.packages.spelt(name).encode() for name in rules.server_packages.names}
     marks = {min((other for other in spelt if other in word), key=len) for word in spelt}
     copies = [names[0].encode() for names in rules.inlined_methods]
+
+    def signs(data: bytes) -> tuple[bool, bool]:
+        return any(m in data for m in marks), any(w in data and b"class" in data for w in copies)
+
     for path in index.paths:
-        data = read(path)
-        if any(mark in data for mark in marks):
+        names_package, holds_copy = index.sources.ask(path, signs)
+        if names_package:
             imports = index.written_imports(path)
             imported = (r for r in rules.builders if any(r.packages.hold(n) for n in imports))
             is_home = any(index.holds(path, word) for rule in imported for word in rule.words)
         else:
             is_home = False
-        if (
-            is_home or any(word in data and b"class" in data for word in copies)
-        ) and not index.is_test(path):
+        if (is_home or holds_copy) and not index.is_test(path):
             yield path
 
 

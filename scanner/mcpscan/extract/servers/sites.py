@@ -139,12 +139,14 @@ def sites_of(
 
 
 def _may_hold(project: Project, rule: ServerRule, word: str, path: str) -> bool:
-    data = project.index.sources.searchable(path)
-    if rule.methods:
+    def calls_method(data: bytes) -> bool:
         spelt = (w.encode() for _, words in _conditions(rule) for w in words)
         is_meant = "when" not in rule.sections or any(w in data for w in spelt)
         used = rb"\.%b(?:\s*[(<]|[ \t]*\r?\n\s*(?:@|def |async ))" % word.encode()
         return is_meant and re.search(used, data) is not None
+
+    if rule.methods:
+        return project.index.sources.ask(path, calls_method)
     return project.index.holds(path, word)
 
 

@@ -1,0 +1,74 @@
+"""Scans a change and its base, and does only once the work that no edit can affect."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from mcpscan.model.extraction import Extraction, Sighting
+from mcpscan.model.records import Method
+from mcpscan.report.report import Report
+from mcpscan.scanning.pipeline import Progress, extraction_by, finished_report, scan_tree
+from mcpscan.scanning.settings import Settings
+from mcpscan.tree.base import Tree
+from mcpscan.tree.history import History
+from mcpscan.tree.watching import BaseOnDisk, WatchedTree
+
+
+def scan_both(
+    base: Tree,
+    tree: Tree,
+    history: History,
+    settings: Settings,
+    jobs: int,
+    progress: Progress | None,
+) -> tuple[Report, Report]:
+    """The base's report, and the tree's."""
+    base = BaseOnDisk(base, tree, history)
+    if base.paths != tree.paths:
+        # An extractor may ask about any path, and that is not watched.
+        before, after = (scan_tree(t, settings, jobs=jobs, progress=progress) for t in (base, tree))
+        return before, after
+    old: dict[Method, Extraction] = {}
+    new: dict[Method, Extraction] = {}
+
+    def extract(
+        method: Method, also_edited: Collection[str] = (), is_affected: bool = False
+    ) -> None:
+        watched = WatchedTree(tree, history, also_edited)
+        new[method] = extraction_by(
+            method, watched, settings, lambda: new["config_files"], jobs, progress
+        )
+        if watched.saw_edit or is_affected:
+            old[method] = extraction_by(
+                method, base, settings, lambda: old["config_files"], jobs, progress
+            )
+        else:
+            # Each report goes on to replace sightings with those of its own deployment files.
+            old[method] = replace(new[method], sightings=list(new[method].sightings))
+
+    methods = settings.chosen_methods
+    if "config_files" in methods or "code_scan" in methods:
+        extract("config_files")
+    if "code_scan" in methods:
+        # Code looks a config's entries up by file or by name. A definition asks what starts it.
+        edited = _edited_entries(old["config_files"], new["config_files"])
+        keys = {key for entry in edited for key in (entry.evidence.path, entry.name or "")}
+        extract("code_scan", keys, _started(old["config_files"]) != _started(new["config_files"]))
+    if "dependencies" in methods:
+        extract("dependencies")
+    return (
+        finished_report(base, settings, {m: found for m, found in old.items() if m in methods}),
+        finished_report(tree, settings, {m: found for m, found in new.items() if m in methods}),
+    )
+
+
+def _edited_entries(before: Extraction, after: Extraction) -> list[Sighting]:
+    def whole(sighting: Sighting) -> tuple[Sighting, bytes | None]:
+        concealed = sighting.evidence.concealed
+        return sighting, concealed.launch if concealed else None
+
+    edited = set(map(whole, before.sightings)) ^ set(map(whole, after.sightings))
+    return [sighting for sighting, _ in edited]
+
+
+def _started(configs: Extraction) -> set[str]:
+    return {s.identity for s in configs.sightings if s.identity.startswith(("local:", "module:"))}
