@@ -16,9 +16,11 @@ comments:
 # In these, `'` does not only start a string.
 no_single_quotes: [rs, hs, elm, el, clj, cljs, cljc, edn, lisp, scm, nix, fs, fsx, scala, sc, bat, cmd, vue, svelte, jl]
 
-# Tests that tree/layout.py does not know, and the line that starts a file's own tests.
-test_files: ["*_spec.rb", "*_test.*", "*_tests.*", "*Test.*", "*Tests.*", "*Spec.*", "*/tests.rs",
+# Declarations, bundles, and tests that tree/layout.py does not know.
+skipped_files: ["*.d.ts", "*.d.[cm]ts", "*.min.js",
+             "*_spec.rb", "*_test.*", "*_tests.*", "*Test.*", "*Tests.*", "*Spec.*", "*/tests.rs",
              "*.Tests.ps1", "*/test[_-]*", "*/spec/*", "*.stories.*"]
+# What starts a file's own tests.
 test_section: '(?m)^#\[cfg\(test\)\]\s+(?:pub )?mod \w+ \{'
 # Naming a client in one of these lines does not use it.
 import_line: '(?m)^[ \t]*(?:(?:pub(?:\(\w+\))? )?use [^;]{1,2000};|(?:import|using|require|alias|#include) [^\n(=]*$)'

@@ -5,6 +5,7 @@ from mcpscan.render.formats import render
 from mcpscan.render.text import View
 from mcpscan.rulebook.client_signs import client_signs
 from mcpscan.tree.base import MemoryTree
+from mcpscan.tree.sources import SourceBytes
 from support.scripts import scanned
 
 RUST = "let transport = StreamableHttpClientTransport::from_uri(url);"
@@ -34,7 +35,10 @@ CLIENTS = [
 
 
 def warnings(files, explained=()):
-    return [(found.path, found.line) for found in warnings_for(MemoryTree(files), explained)]
+    return [
+        (found.path, found.line)
+        for found in warnings_for(SourceBytes(MemoryTree(files)), explained)
+    ]
 
 
 @pytest.mark.parametrize(("path", "code"), CLIENTS)
@@ -70,6 +74,7 @@ def test_each_sign_has_a_case(monkeypatch):
         ("a.py", "class OwnMcpClient: ...\nOwnMcpClient()"),
         ("a.tsx", """const hint = '{"command":"npx","args":["notes-mcp"]}'"""),
         ("a.js", 'spawn("npx", ["@modelcontextprotocol/inspector"])'),
+        ("a.d.ts", "declare const transport: StdioClientTransport(a);"),
         ("a.md", f"MCP\n```rust\n{RUST}\n```"),
     ],
 )

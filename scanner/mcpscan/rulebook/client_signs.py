@@ -28,7 +28,7 @@ class ClientSigns:
             suffix: style for style, suffixes in data["comments"].items() for suffix in suffixes
         }
         self.no_single_quotes: list[str] = data["no_single_quotes"]
-        self.test_files: re.Pattern[str] = any_glob(data["test_files"])
+        self.skipped_files: re.Pattern[str] = any_glob(data["skipped_files"])
         self.test_section: str = data["test_section"]
         self.import_line: str = data["import_line"]
         self.mentions = [word.encode() for word in data["mentions"]]

@@ -97,6 +97,7 @@ def _code(
     # Code may load a config, or name a server that one defines.
     code = extract_code(codebase, rule_files=rules, configs=configs, jobs=jobs, progress=progress)
     add_servers(codebase, code, configs(), jobs)
+    code.diagnostics += unresolved_clients(codebase.sources, [code, configs()])
     return code
 
 
@@ -111,9 +112,7 @@ def _configs(tree: Tree, settings: Settings) -> Extraction:
 def report_of(tree: Tree, settings: Settings, extractions: list[Extraction]) -> Report:
     add_deployed_values(tree, extractions)
     listing = Extraction(diagnostics=tree.diagnostics)
-    reads_code = "code_scan" in settings.chosen_methods
-    unresolved = unresolved_clients(tree, extractions) if reads_code else Extraction()
-    report = merge([listing, *extractions, unresolved], settings.min_confidence or 0)
+    report = merge([listing, *extractions], settings.min_confidence or 0)
     if "capabilities" in settings.gate:
         from mcpscan.policy.labels import labelled
 

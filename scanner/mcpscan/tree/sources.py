@@ -9,6 +9,7 @@ from mcpscan.tree.base import MEGABYTE, Tree
 from mcpscan.tree.decoding import widened
 
 MAX_FILE_BYTES = 64 * MEGABYTE
+NOT_TEXT = "not a text file"
 _MAX_KEPT_BYTES = 64 * MEGABYTE
 _Answer = TypeVar("_Answer")
 _SPACE = ord(" ")
@@ -79,5 +80,5 @@ class SourceBytes:
 def _searchable(path: str, content: bytes) -> bytes:
     data = widened(content)
     if len(content) > MAX_FILE_BYTES or data.count(0, 0, 4096) > 4:
-        raise Unreadable("unreadable", "not a text file")
+        raise Unreadable("unreadable", NOT_TEXT)
     return data.replace(b"\\n", b"\n") if path.endswith(".ipynb") else data

@@ -6,12 +6,12 @@ from functools import cached_property
 
 from mcpscan.extract.unresolved.code_text import line_ends, without_comments
 from mcpscan.languages.known import language_of
-from mcpscan.model.diagnostics import Diagnostic, Unreadable
+from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.rulebook.client_signs import Sign, client_signs
-from mcpscan.tree.base import MEGABYTE, Tree
-from mcpscan.tree.decoding import to_text, widened
+from mcpscan.tree.base import MEGABYTE
+from mcpscan.tree.decoding import to_text
 from mcpscan.tree.layout import is_test
-from mcpscan.tree.sources import MAX_FILE_BYTES
+from mcpscan.tree.sources import NOT_TEXT, SourceBytes
 
 MAX_SEARCHED_BYTES = 4 * MEGABYTE
 _DEFINITION = (
@@ -20,34 +20,32 @@ _DEFINITION = (
 )
 
 
-def warnings_for(tree: Tree, explained: Container[str]) -> Iterator[Diagnostic]:
-    rules = client_signs()
-    sources: dict[str, bytes] = {}
-    for path in tree.paths:
-        name = path.rpartition("/")[2]
-        if (
-            _suffix(name) not in rules.comment_styles
-            or is_test(path)
-            or rules.test_files.match(f"/{path}")
-        ):
-            continue
-        try:
-            data = widened(tree.read(path, MAX_FILE_BYTES))
-        except Unreadable as error:
-            # The languages that are read report their own files.
-            yield from [error.at(path)] if language_of(path) is None else []
-            continue
+def warnings_for(sources: SourceBytes, explained: Container[str]) -> Iterator[Diagnostic]:
+    mentions = client_signs().mentions
+    mentioning: dict[str, bytes] = {}
+    for path in filter(_is_searched, sources.tree.paths):
+        data = sources.searchable(path)
         lower = data.lower()
-        if any(word in lower for word in rules.mentions):
-            sources[path] = data
-    for path, data in sources.items():
+        if any(word in lower for word in mentions):
+            mentioning[path] = data
+        elif path in sources.unreadable and language_of(path) is None:
+            # A suffix such as .m or .conf may also be a binary format's.
+            failure = sources.unreadable[path]
+            yield from [failure] if failure.message != NOT_TEXT else []
+    for path, data in mentioning.items():
         if path in explained:
             continue
         if len(data) <= MAX_SEARCHED_BYTES:
-            yield from _File(path, data, sources).warnings()
+            yield from _File(path, data, mentioning).warnings()
         elif language_of(path) is None:
             size = f"{MAX_SEARCHED_BYTES // MEGABYTE} MB"
             yield Diagnostic("limit", path, None, f"larger than the source size limit of {size}")
+
+
+def _is_searched(path: str) -> bool:
+    rules = client_signs()
+    is_code = _suffix(path.rpartition("/")[2]) in rules.comment_styles
+    return is_code and not is_test(path) and not rules.skipped_files.match(f"/{path}")
 
 
 def _suffix(name: str) -> str:
