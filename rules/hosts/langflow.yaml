@@ -5,7 +5,7 @@ dialects:
     sniff: ["*.json"]
     names_reach: file
     servers:
-      - at: "**.nodes.*[data.type=MCP*][data.node.template.mcp_server]"
+      - at: "**.nodes.*[data.node.template.mcp_server]"
         always: true
         entry:
           name: [data.node.template.mcp_server.value.name]

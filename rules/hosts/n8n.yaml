@@ -14,7 +14,8 @@ dialects:
     servers:
       - at: "**.nodes.*[type=@n8n/n8n-nodes-langchain.mcpClientTool][typeVersion=1|1.1]"
         always: true
-        entry: {url_transport: sse}
+        entry: &old {url_transport: sse}
+      - {at: "**.nodes.*[type=*.mcpClientTool][parameters.sseEndpoint][!parameters.endpointUrl]", always: true, entry: *old}
       - {at: "**.nodes.*[type=@n8n/n8n-nodes-langchain.mcpClient*|n8n-nodes-mcp.mcpClient*]", always: true}
     mentions:
       - at: "**.nodes.*[type=*.mcpClientTool][parameters.include=selected]"

@@ -5,4 +5,4 @@ dialects:
   - id: skill
     sniff: [SKILL.md, skill.md]
     loose: true
-    servers: [mcpServers.*, mcp_servers.*, mcp-servers.*, mcp.*, metadata.mcpServers.*]
+    servers: [mcpServers.*, mcp_servers.*, mcp-servers.*, "mcp[!url][!command].*", metadata.mcpServers.*]

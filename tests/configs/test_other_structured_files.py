@@ -32,7 +32,11 @@ def outcome(files):
         ("a.json", {"mcp": STDIO}, [CLOCK]),
         ("a.json", {"mcpServer": {"Endpoint": WIKI}}, [URL]),
         ("a.json", {"mcps": {"clock": STDIO}}, [CLOCK]),
-        ("a.json", {"MCP": {"Clients": [{"Command": "uvx", "Arguments": "acme-clock"}]}}, [CLOCK]),
+        (
+            "a.json",
+            {"MCP": {"Clients": [{"Command": "uvx", "Arguments": "-q acme-clock"}]}},
+            [CLOCK],
+        ),
         (
             "a.json",
             {"McpServers": {"Servers": [{"Command": "uvx", "Args": ["acme-clock"]}]}},
@@ -61,6 +65,7 @@ def outcome(files):
         ("a.yaml", f"mcp:\n  url: ${{WIKI:{WIKI}}}", [URL]),
         ("a.yaml", f"vars: {{WIKI: {{default: '{WIKI}'}}}}\nmcp:\n  url: ${{WIKI}}", [URL]),
         ("a.yaml", f"!include shared.yaml\nmodel: *model\nmcp:\n  url: {WIKI}", [URL]),
+        ("a/SKILL.md", f"---\nmcp:\n  url: {WIKI}\n  docs: https://a.example\n---\n", [URL]),
         ("agents/a.md", f"---\nmcp:\n  - url: {WIKI}\n---\nHello", [URL]),
     ],
 )

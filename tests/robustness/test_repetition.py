@@ -80,3 +80,10 @@ def test_many_linked_files_are_followed_or_left_unknown(tmp_path, kind):
     identities = Survived(tmp_path, LINKED[kind]()).identities
     assert identities
     assert identities <= {IDENTITY, "dynamic"}
+
+
+@pytest.mark.parametrize("unit", ["{{ ", "{% ", "{{ if a }}", '{{ a }}\\"', "mcp", "["])
+def test_a_repeated_phrase_in_a_config_template(tmp_path, unit):
+    start = f"mcpServers:\n  a: {{url: {QUOTED}, timeout: {{{{ b }}}}}}\n# "
+    scan = Survived(tmp_path, {"templates/a.yaml": start + unit * (SIZE // len(unit))})
+    assert scan.connected | scan.unread == {"templates/a.yaml"}

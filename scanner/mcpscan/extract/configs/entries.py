@@ -11,6 +11,7 @@ from mcpscan.extract.configs.variables import Variables
 from mcpscan.extract.entry import describe, is_url, select_plain, settings_of
 from mcpscan.extract.shapes import looks_like_program, row_values
 from mcpscan.identity.launch import Launch
+from mcpscan.identity.shell import split_script
 from mcpscan.identity.sighting import each_server
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.model.text import has_hole, hole
@@ -83,13 +84,15 @@ def is_switch_ignored(entry: Mapping[str, Any], rule: ServerRule) -> bool:
     """Whether each switch that turns the entry off is one that its host does not read."""
     if not rule.ignored_switches:
         return False
-    values = with_switches(select_plain(entry, rule.fields))
+    values = from_text(select_plain(entry, rule.fields))
     off = {name for name, value in _OFF.items() if values.get(name) is value}
     return bool(off) and off.issubset(rule.ignored_switches)
 
 
-def with_switches(values: dict[str, Any]) -> dict[str, Any]:
-    """Reads the switches that are written as words."""
+def from_text(values: dict[str, Any]) -> dict[str, Any]:
+    """Reads the switches and the arguments that are written as text."""
+    if isinstance(values.get("args"), str):
+        values["args"] = split_script(values["args"])
     for field in ("enabled", "disabled", "auto_approve"):
         if isinstance(values.get(field), str):
             values[field] = _SWITCH_WORDS.get(values[field].lower())
@@ -103,7 +106,7 @@ def _values(entry: Mapping[str, Any], rule: ServerRule, variables: Variables) ->
             written = _completed(written, row_values(row))
     if words := [word for word in _selected(entry, rule.selectors("words")) if word is not None]:
         written["command"], written["args"] = words, []
-    values = with_switches({**variables.expand(written), **rule.fixed})
+    values = {**variables.expand(written), **rule.fixed}
     if url := _joined_url(values.get("url"), entry, rule, variables):
         values["url"] = url
     for field, rewrite in rule.rewrites.items():
@@ -116,7 +119,7 @@ def _values(entry: Mapping[str, Any], rule: ServerRule, variables: Variables) ->
         values["allowed_tools"] = tools
     if rule.empty_tools_mean_all and values.get("allowed_tools") == []:
         del values["allowed_tools"]
-    return values
+    return from_text(values)
 
 
 def _completed(written: dict[str, Any], by_shape: dict[str, Any]) -> dict[str, Any]:
