@@ -49,14 +49,11 @@ def calls_of(ev: Evaluator, frame: Frame) -> list[tuple[Arguments, Choices]]:
         found = ev.once(("callback", frame), lambda: _callback_calls(ev, frame))
     else:
         found = ev.once(("calls", scope), lambda: collections.forked(_calls(ev, scope), scope))
-    made_at = frame.this.call if isinstance(frame.this, Instance) else None
+    this = frame.this if isinstance(frame.this, Instance) else None
     return [
         (call.args, via)
         for call, via in found
-        if isinstance(call, Invocation)
-        and not (
-            made_at and isinstance(call.this, Instance) and call.this.call not in (made_at, None)
-        )
+        if isinstance(call, Invocation) and (this is None or this.may_be(call.this))
     ]
 
 
@@ -71,8 +68,11 @@ def _calls(ev: Evaluator, scope: ir.Scope) -> Results:
                 found.append((Invocation(args, instance), via))
         return found
     named, passed = _call_sites(ev, scope)
+    confirmed = 0
     for node in named:
-        found += ev.attempt(partial(_invocations, ev, scope, owner, node), _UNKNOWN_CALL)
+        if calls := ev.attempt(partial(_invocations, ev, scope, owner, node), _UNKNOWN_CALL):
+            found += calls
+            ev.allow_for(confirmed := confirmed + 1)
     for arrival in passed:
         found += ev.attempt(partial(_by_library, ev, scope, arrival), _UNKNOWN_CALL)
     return found
@@ -82,10 +82,15 @@ def _call_sites(ev: Evaluator, scope: ir.Scope) -> tuple[list[ir.Call], list[esc
     """The calls that may be of a function or a class, and library calls that may be given it."""
     users = list(ev.modules.users(scope))
     calls = [call for module, word in users for call in module.calls_named(word)]
-    ev.allow_for(len(calls))
     reached = list(escapes.arrivals(ev, _references(ev, scope, users)))
-    calls += [arrival.call for arrival in reached if arrival.argument is None]
-    passed = [a for a in dict.fromkeys(reached) if a.argument is not None and not a.is_followed]
+    calls += [
+        arrival.call for arrival in reached if arrival.argument is None and not arrival.is_method
+    ]
+    passed = [
+        a
+        for a in dict.fromkeys(reached)
+        if a.argument is not None and not (a.is_followed or a.is_inside)
+    ]
     return list(dict.fromkeys(calls)), passed
 
 
@@ -223,6 +228,7 @@ def instances_of(ev: Evaluator, owner: ClassValue) -> Results:
         kinds = [owner, *classes.subclasses(ev, owner), *classes.implementations(ev, owner)]
         for kind in kinds:
             nodes = [*_call_sites(ev, kind.node.scope)[0], *_made_by_itself(kind.node.scope)]
+            ev.allow_for(len(nodes))
             made = [
                 result
                 for node in nodes

@@ -74,7 +74,7 @@ def _apply_all(
 
 def apply(ev: Evaluator, callee: Value, args: Arguments, node: ir.Call, frame: Frame) -> Results:
     if isinstance(callee, Closure):
-        results = running.run(ev, callee, args, frame)
+        results = running.run(ev, callee, args, frame, node)
         if callee.scope.module is frame.scope.module and callee.scope.name is None:
             return results
         return joined(results, through(frame.scope.module.place(node.at)))

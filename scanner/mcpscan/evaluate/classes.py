@@ -19,6 +19,8 @@ def class_of(ev: Evaluator, node: ir.Class) -> ClassValue:
 
 
 def owner_of(ev: Evaluator, method: ir.Scope) -> ClassValue | None:
+    if isinstance(method.owner, ir.Class):
+        return class_of(ev, method.owner)
     owners = ev.values(method.owner, ev.open_frame(method)) if method.owner else []
     return next((value for value, _ in owners if isinstance(value, ClassValue)), None)
 

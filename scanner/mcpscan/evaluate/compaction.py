@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from mcpscan.evaluate.choices import Choices, either
 from mcpscan.evaluate.values import Closure, FileText, Member, Results, Value, is_hole
-from mcpscan.model.text import has_hole
+from mcpscan.model.text import fill_holes, has_hole
 
 _SOME = 8
 _MANY = 48
@@ -56,7 +56,7 @@ def _is_vague(value: Value) -> bool:
 
 def _identity(value: Value, all_holes_alike: bool) -> Hashable:
     if isinstance(value, str):
-        return "" if all_holes_alike and is_hole(value) else (type(value).__name__, value)
+        return type(value).__name__, fill_holes(value, "\0") if all_holes_alike else value
     if isinstance(value, Member) and not value.changes:
         return _identity(value.owner, all_holes_alike), value.key
     if isinstance(value, Closure):

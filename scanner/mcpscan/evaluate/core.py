@@ -49,7 +49,7 @@ class Evaluator(ABC):
         self._provisional: dict[_Key, Results] = {}
         self._unfinished: dict[_Key, int] = {}
         self._outermost_cycle = _NO_CYCLE
-        self._undecided: set[_Key] = set()
+        self._undecided: set[ir.Expr] = set()
         self._inside: set[Hashable] = set()
         self._searches: dict[Hashable, Lazy] = {}
         self._frames: dict[Hashable, Frame] = {}
@@ -168,11 +168,11 @@ class Evaluator(ABC):
 
     def outcomes(self, test: ir.Expr, frame: Frame) -> Results:
         """A branch's test. One that is costly to decide stays undecided: both sides count."""
-        if (test, frame) not in self._undecided:
+        if test not in self._undecided:
             results = self.within(limits.MAX_TEST_STEPS, lambda: self.values(test, frame))
             if results is not None:
                 return results
-            self._undecided.add((test, frame))
+            self._undecided.add(test)
         return only(UNKNOWN_TEXT)
 
     def within(self, steps: int, compute: Callable[[], T]) -> T | None:

@@ -10,46 +10,89 @@ from mcpscan.evaluate import classes, running
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import ClassValue, Closure, origin_of
 from mcpscan.index.modules import Spelling
-from mcpscan.index.uses import Use
+from mcpscan.index.uses import Keys, Use, is_receiver
 from mcpscan.languages import ir
 from mcpscan.rulebook.helpers import helpers
 
 # An expression, and the scope that it is written in.
 Located = tuple[ir.Expr, ir.Scope]
+# Tables nest no deeper, and a list that is put into itself would for ever.
+_MAX_KEYS = 4
 
 
 class Arrival(NamedTuple):
-    """`argument` is a keyword or a position. With none, the value or a part of it is called."""
+    """`argument` is a keyword or a position. With none, the value or a method of it is called."""
 
     call: ir.Call
     argument: str | int | None
     # Whether the call is of the repository's own code, which the search goes on into.
     is_followed: bool = False
+    # Whether the call gets something that holds the value, and not the value itself.
+    is_inside: bool = False
+    is_method: bool = False
 
 
-def arrivals(ev: Evaluator, starts: Iterable[Located]) -> Iterator[Arrival]:
-    pending = list(dict.fromkeys(starts))
+# An expression, its scope, and the keys that lead from what it gives down to the value.
+_Holder = tuple[ir.Expr, ir.Scope, Keys]
+
+
+def arrivals(ev: Evaluator, starts: Iterable[Located], depth: int = _MAX_KEYS) -> Iterator[Arrival]:
+    """`depth` is how deep in other objects the value is followed."""
+    pending: list[_Holder] = [(*start, ()) for start in dict.fromkeys(starts)]
     seen: set[object] = set(pending)
-    for node, scope in pending:
+    for node, scope, keys in pending:
         ev.step()
         for use in ev.uses(scope).of.get(node, ()):
-            onward: Iterable[Located] = ()
-            if use.kind in ("held", "part") and use.node:
-                onward = [(use.node, scope)]
-            elif isinstance(use.node, ir.Call) and use.kind == "called":
-                yield Arrival(use.node, None)
-                # What a method of a list, a map or text gives is a part of it.
-                onward = [(use.node, scope)] if ev.language.method(ir.last_name(node)) else []
+            onward: Iterable[_Holder] = ()
+            inside = (*use.keys, *keys)
+            if isinstance(use.node, ir.Call) and use.kind == "called":
+                yield from () if keys else [Arrival(use.node, None)]
             elif isinstance(use.node, ir.Call):
-                inside = list(_parameters(ev, use.node, use.name))
-                yield Arrival(use.node, use.name, bool(inside))
-                onward = inside or ([(use.node, scope)] if _hands_on(ev, use.node) else [])
-            elif (use.kind, use.name, scope) not in seen:
-                seen.add((use.kind, use.name, scope))
-                onward = _readers(ev, use, scope)
-            fresh = [located for located in dict.fromkeys(onward) if located not in seen]
-            seen.update(fresh)
-            pending += fresh
+                entered = list(_parameters(ev, use.node, use.name))
+                yield Arrival(use.node, use.name, bool(entered), bool(keys))
+                onward = _past_call(ev, use, scope, keys, entered)
+            elif use.node and use.kind == "part":
+                method = _method_call(ev, use.node, scope)
+                yield from [Arrival(method, None, is_method=True)] if method and not keys else ()
+                onward = _past_part(ev, use, scope, keys, method)
+            elif use.node:
+                onward = [(use.node, scope, inside)]
+            elif (
+                len(inside) <= depth and (place := (use.kind, use.name, scope, inside)) not in seen
+            ):
+                seen.add(place)
+                onward = ((*reader, inside) for reader in _readers(ev, use, scope))
+            for holder in onward:
+                if len(holder[2]) <= depth and holder not in seen:
+                    seen.add(holder)
+                    pending.append(holder)
+
+
+def _past_call(
+    ev: Evaluator, use: Use, scope: ir.Scope, keys: Keys, entered: list[Located]
+) -> list[_Holder]:
+    assert isinstance(use.node, ir.Call)
+    if not entered:
+        return [(use.node, scope, keys)] if _hands_on(ev, use.node) else []
+    # A class with no constructor keeps the argument in a field.
+    field = use.name if isinstance(use.name, str) else None
+    return [(node, where, (field, *keys) if node is use.node else keys) for node, where in entered]
+
+
+def _past_part(
+    ev: Evaluator, use: Use, scope: ir.Scope, keys: Keys, method: ir.Call | None
+) -> list[_Holder]:
+    assert use.node is not None
+    if method and ev.language.method(ir.last_name(use.node)):
+        # What a built-in method gives is the thing itself, or a part of it.
+        return [(method, scope, keys), (method, scope, keys[1:])]
+    is_in_part = keys and (None in (use.name, keys[0]) or use.name == keys[0])
+    return [(use.node, scope, keys[1:])] if is_in_part else []
+
+
+def _method_call(ev: Evaluator, attribute: ir.Expr, scope: ir.Scope) -> ir.Call | None:
+    calls = (use.node for use in ev.uses(scope).of[attribute] if use.kind == "called")
+    return next((call for call in calls if isinstance(call, ir.Call)), None)
 
 
 def reads(ev: Evaluator, spellings: Iterable[Spelling], called: bool = True) -> Iterator[Located]:
@@ -74,16 +117,44 @@ def _readers(ev: Evaluator, use: Use, scope: ir.Scope) -> Iterable[Located]:
         if scope.passed_to:
             return [(scope.passed_to, scope.passed_to.scope)]
         calls = (c for module, word in ev.modules.users(scope) for c in module.calls_named(word))
-        return [(call, call.scope) for call in calls]
+        return [(call, call.scope) for call in calls if may_call(ev, call, scope)]
     if use.kind == "attribute":
         others = ev.modules.each(ev.modules.reach(home).dependents_holding(name))
         found = reads(ev, [(module, name) for module in others])
-        return [(node, where) for node, where in found if isinstance(node, ir.Get)]
+        return [
+            (node, where)
+            for node, where in found
+            if isinstance(node, ir.Get) and _may_read(ev, node, where, scope)
+        ]
     owner = next((outer for outer in scope.outwards() if name in outer.bindings), home.scope)
     if owner.kind == "module":
         return reads(ev, ev.modules.spellings(home, name))
     inside = (s for s in home.scopes_reading(name, True) if owner in s.outwards())
     return [(node, where) for where in inside for node in ev.uses(where).reads.get(name, ())]
+
+
+def may_call(ev: Evaluator, call: ir.Call, function: ir.Scope) -> bool:
+    """Going by declared types, which settle most calls with no search for other callers."""
+    callees = ev.values(call.callee, running.summary_frame(ev, call.scope))
+    return any(
+        callee.scope is function if isinstance(callee, Closure) else origin_of(callee) is None
+        for callee, _ in callees
+    )
+
+
+def _may_read(ev: Evaluator, node: ir.Get, reader: ir.Scope, writer: ir.Scope) -> bool:
+    """A class that reads its own attribute does not get that of an unrelated class."""
+    if not (isinstance(node.owner, ir.Name) and is_receiver(reader, node.owner.id)):
+        return True
+    methods = (
+        next(s for s in scope.outwards() if s.owner or not s.parent) for scope in (reader, writer)
+    )
+    one, other = (classes.owner_of(ev, method) for method in methods)
+    return (
+        not (one and other)
+        or one in classes.ancestry(ev, other)
+        or other in classes.ancestry(ev, one)
+    )
 
 
 def _parameters(ev: Evaluator, call: ir.Call, argument: str | int | None) -> Iterator[Located]:
@@ -114,6 +185,4 @@ def _hands_on(ev: Evaluator, call: ir.Call) -> bool:
         return True
     callees = ev.values(call.callee, running.summary_frame(ev, call.scope))
     names = [origin.dotted for value, _ in callees if (origin := origin_of(value))]
-    return any(
-        name in ev.language.builtins.functions or name in helpers().dumpers for name in names
-    )
+    return any(ev.language.function(name) or name in helpers().dumpers for name in names)

@@ -58,6 +58,13 @@ def get(ev: Evaluator, owner: Value, key: Value, subscript: bool = False) -> Res
     ev.step()
     if not isinstance(key, str | int) or (isinstance(key, str) and has_hole(key)):
         return _any_member(ev, owner, key)
+    if isinstance(owner, Map) and (owner.changes or any(pair.key is None for pair in owner.pairs)):
+        # Maps that are merged into each other would read the same ones again and again.
+        return ev.once(("get", owner, key), lambda: _with_stores(ev, owner, key, subscript))
+    return _with_stores(ev, owner, key, subscript)
+
+
+def _with_stores(ev: Evaluator, owner: Value, key: str | int, subscript: bool) -> Results:
     results = _own(ev, owner, key, subscript)
     if isinstance(owner, Object) and owner.changes and not isinstance(owner, Seq):
         return stores.changed(ev, results, key, owner.changes)

@@ -1,6 +1,6 @@
 """Runs the repository's own functions, and gives frames to its constructors and methods."""
 
-from mcpscan.evaluate import branches, classes, collections
+from mcpscan.evaluate import branches, classes, collections, summaries
 from mcpscan.evaluate.choices import SOFT, joined, through
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.limits import MAX_CALL_DEPTH
@@ -14,7 +14,6 @@ from mcpscan.evaluate.values import (
     External,
     Frame,
     Instance,
-    Map,
     Member,
     Results,
     Seq,
@@ -29,22 +28,27 @@ from mcpscan.evaluate.values import (
 from mcpscan.languages import ir
 from mcpscan.model.text import hole
 
-# How often a function may call itself on a part of known data.
-_MAX_DESCENTS = 6
 
-
-def run(ev: Evaluator, function: Closure, args: Arguments, caller: Frame | None) -> Results:
+def run(
+    ev: Evaluator,
+    function: Closure,
+    args: Arguments,
+    caller: Frame | None,
+    site: ir.Call | None = None,
+) -> Results:
     scope, depth, repeats, outer = function.scope.filled(), 0, 0, caller
     if not (scope.yields or scope.returns):
         return only(None)
+    if (summary := summaries.rebuilt(ev, scope, args)) is not None:
+        return summary
     while outer is not None:
         depth, repeats, outer = depth + 1, repeats + (outer.scope is scope), outer.caller
-    if repeats > (_MAX_DESCENTS if repeats and _descends(ev, args) else 1):
+    if repeats > 1:
         return only(hole("a recursive call"))
     if depth > MAX_CALL_DEPTH:
         ev.cut(f"the limit of {MAX_CALL_DEPTH} nested calls")
         return only(NOT_FOLLOWED)
-    frame = frame_of_call(ev, function, args, caller)
+    frame = frame_of_call(ev, function, args, caller, site)
     if scope.yields:
         return only(Seq([(value, frame) for value in scope.yields], "generator"))
     if len(scope.returns) == 1 and scope.passed_to is None:
@@ -52,25 +56,27 @@ def run(ev: Evaluator, function: Closure, args: Arguments, caller: Frame | None)
     return branches.any_of(ev, [branches.option(ev, value, frame) for value in scope.returns])
 
 
-def frame_of_call(ev: Evaluator, function: Closure, args: Arguments, caller: Frame | None) -> Frame:
-    """Calls whose arguments are the same constants, or that have none, are worked out once."""
+def frame_of_call(
+    ev: Evaluator,
+    function: Closure,
+    args: Arguments,
+    caller: Frame | None,
+    site: ir.Call | None = None,
+) -> Frame:
+    """A call whose arguments are all constants is worked out once, whatever frame it is in."""
     scope = function.scope.filled()
 
     def fresh() -> Frame:
-        return Frame(scope, function.parent, args, function.this, caller)
+        return Frame(scope, function.parent, args, function.this, caller, site)
 
     written = [expr for expr, _ in args.positional.items] + [p.value for p in args.keywords.pairs]
     if not all(isinstance(expr, ir.Const) for expr in written):
         return fresh()
     constants = tuple(getattr(expr, "value", None) for expr in written)
     keywords = tuple(ir.constant_key(pair.key) for pair in args.keywords.pairs)
-    return ev.shared_frame((scope, function.parent, function.this, constants, keywords), fresh)
-
-
-def _descends(ev: Evaluator, args: Arguments) -> bool:
-    """Whether a recursive call walks down known data, as one that expands a config does."""
-    first = collections.item_at(ev, args.positional, 0)
-    return len(first) == 1 and isinstance(first[0][0], Map | Seq | str) and not is_hole(first[0][0])
+    return ev.shared_frame(
+        (scope, function.parent, function.this, site, constants, keywords), fresh
+    )
 
 
 def summary_frame(ev: Evaluator, scope: ir.Scope) -> Frame:
@@ -80,9 +86,10 @@ def summary_frame(ev: Evaluator, scope: ir.Scope) -> Frame:
     """
     if scope.parent is None:
         return ev.open_frame(scope)
-    parent = summary_frame(ev, scope.parent)
+    outer = scope.parent
 
     def make() -> Frame:
+        parent = summary_frame(ev, outer)
         owner = classes.owner_of(ev, scope)
         this = owner if owner is None or scope.style == "class_method" else some_instance(ev, owner)
         return Frame(scope.filled(), parent, UNKNOWN_ARGUMENTS, this)

@@ -18,7 +18,7 @@ CALLED = "()"
 class Frame:
     """One run of a scope. With no `args` it is *open*: it stands for every call of it."""
 
-    __slots__ = ("args", "caller", "parent", "scope", "this")
+    __slots__ = ("args", "caller", "parent", "scope", "site", "this")
 
     def __init__(
         self,
@@ -27,9 +27,10 @@ class Frame:
         args: Arguments | None = None,
         this: Value = None,
         caller: Frame | None = None,
+        site: Call | None = None,
     ) -> None:
         self.scope, self.parent, self.args, self.this = scope, parent, args, this
-        self.caller = caller
+        self.caller, self.site = caller, site
 
 
 class Computed(Expr):
@@ -136,6 +137,13 @@ class Instance(Object):
         self.frames: dict[Scope, Frame] = {}
         self.attributes: dict[object, Lazy] = {}
         self.unchanged = self
+
+    def may_be(self, other: Value) -> bool:
+        """Two differ if they are made at different places, or by different calls of a factory."""
+        if not (isinstance(other, Instance) and self.call and other.call):
+            return True
+        one, two = (made.frame.site if made.frame else None for made in (self, other))
+        return self.call is other.call and (one is two or one is None or two is None)
 
     @property
     def is_summary(self) -> bool:

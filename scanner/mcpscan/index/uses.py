@@ -7,6 +7,9 @@ from typing import Literal, NamedTuple
 
 from mcpscan.languages import ir
 
+# From an object down to a value in it. 0 stands for any position, and None for any key.
+Keys = tuple[str | int | None, ...]
+
 
 class Use(NamedTuple):
     """`name` is the variable, the attribute, or an argument's keyword or position.
@@ -17,6 +20,11 @@ class Use(NamedTuple):
     kind: Literal["variable", "attribute", "returned", "held", "part", "called", "argument"]
     name: str | int | None = None
     node: ir.Expr | None = None
+    # Where in the variable, the attribute or the holder the value then is.
+    keys: Keys = ()
+
+
+_ADDED_AT: dict[str, Keys] = {"append": (0,), "prepend": (0,)}
 
 
 class ScopeUses:
@@ -33,11 +41,11 @@ class ScopeUses:
             self._add((binding.value for binding in bindings), Use(kind, name))
         for name, stores in scope.stores.items():
             for store in stores:
-                field = ir.constant_key(store.path[0]) if store.path else None
-                is_field = field is not None and is_receiver(scope, name)
-                self._add(
-                    [store.value], Use("attribute", field) if is_field else Use("variable", name)
-                )
+                keys = (*map(ir.constant_key, store.path), *_ADDED_AT.get(store.kind, ()))
+                if keys and keys[0] is not None and is_receiver(scope, name):
+                    self._add([store.value], Use("attribute", keys[0], None, keys[1:]))
+                else:
+                    self._add([store.value], Use("variable", name, None, keys))
         self._add((when.value for when in (*scope.returns, *scope.yields)), Use("returned"))
         self._add(scope.calls, None)
         self._add(scope.deferred, None)
@@ -68,23 +76,35 @@ class ScopeUses:
             ]
         elif isinstance(node, ir.MapOf):
             return [
-                (pair.value, Use("held", ir.constant_key(pair.key), node)) for pair in node.pairs
+                (value, Use("held", None, node, (ir.constant_key(key),) if key else ()))
+                for key, value, _ in node.pairs
             ]
+        elif isinstance(node, ir.ListOf):
+            return [
+                (
+                    item,
+                    Use(
+                        "held",
+                        None,
+                        node,
+                        () if node.are_results or isinstance(item, ir.Spread) else (0,),
+                    ),
+                )
+                for item in node.items
+            ]
+        elif isinstance(node, ir.Each):
+            return [(node.collection, Use("part", None, node))]
         return [(part, Use("held", None, node)) for part in _parts(node)]
 
 
 def _parts(node: ir.Expr) -> Iterable[ir.Expr]:
     """What an expression's value is, or is made of."""
-    if isinstance(node, ir.ListOf):
-        return node.items
     if isinstance(node, ir.Concat):
         return node.parts
     if isinstance(node, ir.Either):
         return node.options
     if isinstance(node, ir.Operation) and node.operator not in ("==", "in"):
         return node.left, node.right
-    if isinstance(node, ir.Each):
-        return [node.collection]
     if isinstance(node, ir.Parameter):
         return [node.default] if node.default else []
     return [node.value] if isinstance(node, ir.Spread | ir.When | ir.Enter | ir.Result) else []

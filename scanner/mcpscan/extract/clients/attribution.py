@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import partial
 
-from mcpscan.evaluate import running
+from mcpscan.evaluate import escapes, running
 from mcpscan.evaluate.choices import Pairing, joined
 from mcpscan.evaluate.questions import Questions
 from mcpscan.evaluate.values import Closure, External, Results, arguments_of
@@ -40,9 +40,26 @@ class Attribution:
         # In a test file: the functions that can have to do with its connections.
         self._near: dict[Module, set[ir.Scope] | None] = {}
 
-    def record_later_calls(self, homes: Iterable[str]) -> None:
-        """Notes the calls that hand a client its transport, or change its settings."""
-        for call, rule in self._method_calls(Reach(self.ev.index, homes), ("attaches", "amends")):
+    def record_later_calls(self, sites: list[Site]) -> None:
+        """Notes the calls that hand a client its transport, or change its settings.
+
+        Many objects have a `connect` or a `run`. Such a call counts in a file that names the
+        protocol or one of its libraries, and in any other that a connection is passed on to.
+        """
+        meanings, naming = ("attaches", "amends"), set(self.prefilter.candidates)
+        reach = Reach(self.ev.index, {site.place.path for site in sites})
+        reached: dict[ir.Call, None] = {}
+
+        def follow(node: ir.Call) -> None:
+            found = escapes.arrivals(self.ev, [(node, node.scope)], depth=0)
+            reached.update((arrival.call, None) for arrival in found)
+
+        others = self._paths(reach, _methods_that(meanings))
+        for node, place in sites if any(path not in naming for path, _ in others) else ():
+            if isinstance(node, ir.Call) and not self.ev.index.is_test(place.path):
+                self.questions.ask(place, partial(follow, node), _OF_A_CALL)
+        naming.update(call.scope.module.path for call in reached)
+        for call, rule in self._method_calls(reach, meanings, naming):
             self.questions.ask(place_of(call), partial(self.flow.record, call, rule), _OF_A_CALL)
 
     def run(self, connected: dict[str, list[int]]) -> None:
@@ -50,7 +67,7 @@ class Attribution:
         reach = self.flow.reach = Reach(ev.index, connected)
         for module in ev.modules.each(filter(ev.index.is_test, connected)):
             self._near[module] = _scopes_sharing(module, connected[module.path])
-        spellings = self._spellings(reach, lambda rule: rule.agent is not None)
+        spellings = self._spellings(self._paths(reach, lambda rule: rule.agent is not None))
         sites = [s for s in sites_of(ev, self.questions, spellings) if self._is_near(s.node.scope)]
         for field in self.rules.tool_fields if sites else ():
             for module in ev.modules.each(self._writing(reach, field)):
@@ -66,21 +83,23 @@ class Attribution:
         for call, rule in self._method_calls(reach, ("tool",)):
             ask(place_of(call), partial(self._tool, call, rule), _OF_A_CALL)
 
-    def _spellings(self, reach: Reach, kind: Callable[[Rule], bool]) -> Iterator[Spelling]:
+    def _paths(self, reach: Reach, kind: Callable[[Rule], bool]) -> Iterator[tuple[str, str]]:
+        """Each file that may use a rule of that kind, with the rule's word."""
         for word, its in self.rules.by_word.items():
             rules = list(filter(kind, its))
             for path in reach.program_holding(word) if rules else ():
-                applies = any(self.prefilter.may_apply(rule, word, path) for rule in rules)
-                if module := self.ev.modules.module(path) if applies else None:
-                    yield module, word
+                if any(self.prefilter.may_apply(rule, word, path) for rule in rules):
+                    yield path, word
+
+    def _spellings(self, found: Iterable[tuple[str, str]]) -> Iterator[Spelling]:
+        return ((module, word) for path, word in found if (module := self.ev.modules.module(path)))
 
     def _method_calls(
-        self, reach: Reach, meanings: tuple[str, ...]
+        self, reach: Reach, meanings: tuple[str, ...], among: Container[str] | None = None
     ) -> Iterator[tuple[ir.Call, Rule]]:
-        def means(rule: Rule) -> bool:
-            return bool(rule.methods) and any(meaning in rule.data for meaning in meanings)
-
-        for module, word in self._spellings(reach, means):
+        means = _methods_that(meanings)
+        paths = (found for found in self._paths(reach, means) if among is None or found[0] in among)
+        for module, word in self._spellings(paths):
             for call in module.calls_named(word):
                 if isinstance(call.callee, ir.Get) and self._is_near(call.scope):
                     yield from ((call, rule) for rule in self.rules.for_method(word) if means(rule))
@@ -146,6 +165,10 @@ class Attribution:
             named = [text for text, _ in servers.agreeing(via)]
             for connection, _ in pairing.agreeing(via):
                 self.outcome.add_tool(connection, name, named, place_of(call))
+
+
+def _methods_that(meanings: tuple[str, ...]) -> Callable[[Rule], bool]:
+    return lambda rule: bool(rule.methods) and any(meaning in rule.data for meaning in meanings)
 
 
 def _scopes_sharing(module: Module, sites: Iterable[int]) -> set[ir.Scope] | None:

@@ -41,7 +41,7 @@ class Batch:
         homes = {*(site.place.path for site in sites), *(place.path for _, place in literals)}
         self.flow.reach = Reach(self.ev.index, homes)
         attribution = Attribution(self.flow, self.prefilter, self.questions, self.outcome)
-        attribution.record_later_calls({site.place.path for site in sites})
+        attribution.record_later_calls(sites)
         # Servers named in code may be defined by the other sites.
         for site in sorted(sites, key=self._names_servers):
             if not ask(site.place, partial(self._connect, site)):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from mcpscan.evaluate import collections, documents
-from mcpscan.evaluate.choices import DIRECT, Choices, joined, through
+from mcpscan.evaluate.choices import DIRECT, Choices, Pairing, joined, through
 from mcpscan.evaluate.values import (
     Closure,
     External,
@@ -21,7 +21,7 @@ from mcpscan.evaluate.values import (
     is_hole,
     text_of,
 )
-from mcpscan.extract.clients.found import Connection, Connections
+from mcpscan.extract.clients.found import Connection, Connections, merged_routes
 from mcpscan.extract.clients.selection import (
     Reading,
     Unreached,
@@ -105,10 +105,24 @@ class Reader:
             test=self.ev.index.is_test(place.path),
         )
 
+    def sightings(self, launch: Launch, place: Place) -> list[Sighting]:
+        """Many routes lead to the same launch, and sealing one costs more than evaluating it."""
+        key = (
+            self.rule.id,
+            *map(str, (place, self.site.path, *(getattr(launch, n) for n in launch.__slots__))),
+        )
+        if key not in self.flow.sealed:
+            self.flow.sealed[key] = [self.seal(one, place) for one in each_server(launch)]
+        self.ev.step()
+        return self.flow.sealed[key]
+
+    def settings(self, launch: Launch, place: Place) -> Sighting:
+        """For a launch that names no server."""
+        return self.sightings(launch, place)[0]
+
     def sealed(self, launch: Launch, place: Place, via: Choices = DIRECT) -> Connections:
         found = []
-        for one in each_server(launch):
-            sighting = self.seal(one, place)
+        for sighting in self.sightings(launch, place):
             if entry := self.flow.configured.passed_through(via.trace, sighting.identity):
                 found += joined(self.adopted([entry]), via)
             else:
@@ -186,7 +200,7 @@ class Reader:
         if vague and not held and inner is not None:
             held = self.target(inner, place, values["name"], depth + 1, fields)
         if held:
-            settings = self.seal(settings_of(values), place)
+            settings = self.settings(settings_of(values), place)
             return joined([(c.refined(settings), own) for c, own in held], via)
         if launch is not None:
             return self.sealed(launch, place, via)
@@ -245,7 +259,7 @@ class Reader:
             ]
         if found := self.flow.connections_in(value):
             return (
-                [(c.refined(self.seal(Launch(name=name), place)), via) for c, via in found]
+                [(c.refined(self.settings(Launch(name=name), place)), via) for c, via in found]
                 if name
                 else found
             )
@@ -280,6 +294,7 @@ class Reader:
                 found += self.one_of_several(item, via, self.site, None, max(depth + 1, 2))
         else:
             return self.target(value, self.site, None, depth)
+        found = merged_routes(found)
         if len({connection.key for connection, _ in found}) > 1:
             return [(connection.but(in_group=True), via) for connection, via in found]
         return found
@@ -307,17 +322,17 @@ class Reader:
         for row, via in (
             read_fields(self.ev, self.root, spec.shared)[:1] if spec.shared.selectors else ()
         ):
-            settings = self.seal(settings_of(row.values), self.site)
+            settings = self.settings(settings_of(row.values), self.site)
             found = [(c.refined(settings) if own.agrees(via) else c, own) for c, own in found]
-        names = texts(self.ev, self.root, spec.prefixed_tools)
-        return [(self.with_prefixed(c, joined(names, via)), via) for c, via in found]
+        names = Pairing(self.ev.attempt(lambda: texts(self.ev, self.root, spec.prefixed_tools), []))
+        return [(self.with_prefixed(c, names.agreeing(via)), via) for c, via in found]
 
     def with_prefixed(self, connection: Connection, names: list[tuple[str, Choices]]) -> Connection:
         prefix = f"{_TOOL_PREFIX}{connection.sighting.name}__"
-        tools = [name.removeprefix(prefix) for name, _ in names if name.startswith(prefix)]
+        tools = sorted({name.removeprefix(prefix) for name, _ in names if name.startswith(prefix)})
         if not tools:
             return connection
-        return connection.refined(self.seal(settings_of({"allowed_tools": tools}), self.site))
+        return connection.refined(self.settings(settings_of({"allowed_tools": tools}), self.site))
 
     def loaded(self, written: str) -> Connections:
         path = documents.find_file(self.ev.tree, written, self.site.path)

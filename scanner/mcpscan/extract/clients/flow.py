@@ -54,6 +54,7 @@ from mcpscan.extract.clients.sites import place_of
 from mcpscan.identity.seal import seal_name
 from mcpscan.index.reach import Reach
 from mcpscan.languages import ir
+from mcpscan.model.extraction import Sighting
 from mcpscan.model.records import Place
 from mcpscan.model.text import has_hole, hole
 from mcpscan.rulebook.code_rules import Rule, Rulebook
@@ -75,6 +76,7 @@ class Flow:
         self.peers: dict[ir.Call, list[LaterCall]] = {}
         self.assignments = Assignments(ev)
         self.by_name: dict[str | None, Connections] = {}
+        self.sealed: dict[tuple[str, ...], list[Sighting]] = {}
         # Where the connections that are being followed can get to.
         self.reach = Reach(ev.index, ())
 
@@ -122,6 +124,13 @@ class Flow:
         )
 
     def shaped(self, literal: Map, site: Place) -> Connections:
+        """The connections of a literal that speaks for itself."""
+        if literal.changes or not literal.pairs:
+            return self._read_shape(literal, site)
+        key = "shaped", literal.pairs[0], literal.frame
+        return _connections(self.ev.once(key, lambda: [*self._read_shape(literal, site)]))
+
+    def _read_shape(self, literal: Map, site: Place) -> Connections:
         found: Connections = []
         keys = {getattr(pair.key, "value", None) for pair in literal.pairs}
         for rule in self.rules.shapes:
@@ -262,19 +271,19 @@ class Flow:
     def _may_change(self, call: ir.Call, rule: Rule) -> bool:
         """Many objects have a `connect` or a `run`. Types rule most out, with no search."""
         ev, summary = self.ev, running.summary_frame(self.ev, call.scope)
-        origins = [
-            origin_of(v) for v, _ in ev.values(call.callee, summary) if is_opaque(v) or is_absent(v)
-        ]
-        if not any(origin is None or self.rules.is_library(origin.module) for origin in origins):
-            return False
         given = CallArguments(arguments_of(call, summary), rule.signature)
         handed = (
             v for selector in rule.selectors("attaches") for v, _ in select(ev, given, selector)
         )
-        return (
+        if not (
             rule.connects
             or "amends" in rule.data
             or any(isinstance(v, Object) or is_hole(v) for v in handed)
+        ):
+            return False
+        methods = [v for v, _ in ev.values(call.callee, summary) if is_opaque(v) or is_absent(v)]
+        return any(
+            not origin or self.rules.is_library(origin.module) for origin in map(origin_of, methods)
         )
 
     def _chain(self, value: Value) -> Iterable[External]:

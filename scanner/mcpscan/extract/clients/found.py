@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 from mcpscan.evaluate.choices import Choices
+from mcpscan.evaluate.compaction import compacted
 from mcpscan.evaluate.values import Object
 from mcpscan.identity.seal import seal_names
 from mcpscan.model.extraction import Sighting
@@ -32,10 +33,17 @@ class Connection(Object):
         self.is_doubtful = False
         # Whether its tools are called with the server's name before their own.
         self.namespaced = False
+        self.changes = ()
 
     @property
     def key(self) -> ConnectionKey:
         return self.sighting.evidence.path, self.sighting.evidence.line, self.sighting.identity
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Connection) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(self.key)
 
     def but(self, **attributes: object) -> Connection:
         twin = self.changed(())
@@ -98,3 +106,8 @@ class HeldAgent(Object):
 
 
 Connections: TypeAlias = "list[tuple[Connection, Choices]]"
+
+
+def merged_routes(found: Connections) -> Connections:
+    """Many routes often lead to one connection."""
+    return cast(Connections, compacted([*found])) if len(found) > 1 else found

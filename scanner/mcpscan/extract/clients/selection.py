@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from functools import partial
 from typing import Any, NamedTuple
@@ -24,12 +25,14 @@ from mcpscan.evaluate.values import (
     Unwritten,
     Value,
     is_absent,
+    is_hole,
     is_opaque,
     only,
     text_of,
 )
 from mcpscan.extract.entry import fits
 from mcpscan.languages import ir
+from mcpscan.model.text import fill_holes, names_credential
 from mcpscan.rulebook.fields import Fields, Selector
 
 # These say which server it is, so each of their values makes a connection of its own.
@@ -44,6 +47,10 @@ _FORKING = (
     "transport_from",
     "cwd",
 )
+# These only say more of a command, so they cannot name a server where that is not known.
+_OF_A_COMMAND = frozenset({"args", "cwd"})
+_RELATIVE_PATH = re.compile(r"(?:^|\s)(?![@/?-])[^\s:?@]*[./][^\s:?@]*(?:$|\s)|^run$")
+_VALUE_STEPS = 1_000
 _NAMED = frozenset({"env_names", "header_names"})
 _RECEIVER = "self"
 _UNCOPIED = frozenset({"target", "wraps"})
@@ -174,6 +181,14 @@ def read_fields(ev: Evaluator, root: Value, fields: Fields) -> list[tuple[Readin
     }
     rows: list[tuple[Reading, Choices]] = [(Reading({}, None), DIRECT)]
     for field in (field for field in _FORKING if field in wanted):
+        if (
+            field in _OF_A_COMMAND
+            and not any(_has_known_command(row) for row, _ in rows)
+            and "command" in wanted
+        ):
+            continue
+        if field == "cwd" and not any(_may_run_a_script(row) for row, _ in rows):
+            continue
         lost = only([NOT_FOLLOWED] if field == "args" else Unreached(NOT_FOLLOWED))  # type: ignore[arg-type]
         options = ev.attempt(partial(_options, ev, root, field, wanted[field]), lost)
         pairing = Pairing(options)
@@ -188,6 +203,17 @@ def read_fields(ev: Evaluator, root: Value, fields: Fields) -> list[tuple[Readin
             for group in [[s] for s in wanted[field]] if field == "secrets" else [wanted[field]]:
                 ev.attempt(partial(_add_setting, ev, root, field, group, rows), [])
     return rows
+
+
+def _has_known_command(row: Reading) -> bool:
+    return "command" in row.values and not is_hole(row.values["command"])
+
+
+def _may_run_a_script(row: Reading) -> bool:
+    """A working folder only says where a relative path starts."""
+    values = (row.values.get(field) for field in ("command", "args", "target"))
+    words = [w for v in values for w in (v if isinstance(v, list) else [v]) if isinstance(w, str)]
+    return any(_RELATIVE_PATH.search(fill_holes(word, "?")) for word in words)
 
 
 def _add_setting(
@@ -309,7 +335,7 @@ class NamedTexts(Object):
         value = value.args.keywords if isinstance(value, External) else value
         for entry, via in collections.entries(ev, value) if isinstance(value, Map) else ():
             for text, both in (
-                joined(ev.values(*entry.value), via) if isinstance(entry.key, str) else ()
+                joined(_named_value(ev, entry), via) if isinstance(entry.key, str) else ()
             ):
                 self._found.append(
                     ((str(entry.key), text if isinstance(text, str) else text_of(text)), both)
@@ -321,3 +347,10 @@ class NamedTexts(Object):
             if own.agrees(via):
                 named.setdefault(name, text)
         return list(named) if self._is_list else named
+
+
+def _named_value(ev: Evaluator, entry: collections.Entry) -> Results:
+    """A credential is followed to the end, since a finding rests on whether it is a literal."""
+    if names_credential(str(entry.key)):
+        return ev.values(*entry.value)
+    return ev.within(_VALUE_STEPS, lambda: ev.values(*entry.value)) or only(UNKNOWN_TEXT)

@@ -67,7 +67,7 @@ def _indirect_calls(ev: Evaluator, module: Module, name: str) -> Iterator[ir.Cal
         if escapes.is_taken(ev, node, scope)
         and any(isinstance(v, Symbol) for v, _ in ev.values(node, running.summary_frame(ev, scope)))
     ]
-    return (arrival.call for arrival in escapes.arrivals(ev, taken) if arrival.argument is None)
+    return (a.call for a in escapes.arrivals(ev, taken) if a.argument is None and not a.is_method)
 
 
 def library_calls(ev: Evaluator, site: Site) -> list[tuple[External, Choices]]:

@@ -1,0 +1,75 @@
+"""What a function does, where its shape says so and running it would cost far more."""
+
+from __future__ import annotations
+
+from mcpscan.evaluate import collections
+from mcpscan.evaluate.arguments import given
+from mcpscan.evaluate.choices import DIRECT, Choices, Pairing
+from mcpscan.evaluate.core import Evaluator
+from mcpscan.evaluate.values import Arguments, Instance, Map, Results, Seq, Value, is_opaque, only
+from mcpscan.index.uses import Use
+from mcpscan.languages import ir
+
+
+def rebuilt(ev: Evaluator, function: ir.Scope, args: Arguments) -> Results | None:
+    """A function that calls itself to build a map or a list gives its data back, merged.
+
+    That is how programs copy, merge and expand their configs. What is left of a `${NAME}` is read
+    later, as in any config. None for any other function, and where it is given no such data.
+    """
+    if not ev.once(("rebuilds", function), lambda: only(_rebuilds(ev, function)))[0][0]:
+        return None
+    rows: list[tuple[list[Value], Choices]] = [([], DIRECT)]
+    for parameter in _data_parameters(function):
+        values = Pairing(given(ev, args, parameter.index, parameter.name))
+        rows = [([*row, value], both) for row, via in rows for value, both in values.joined(via)]
+        ev.step(len(rows))
+    if not any(row and _is_data(row[0]) for row, _ in rows):
+        return None
+    return [(_merged(row), via) for row, via in rows]
+
+
+def _is_data(value: Value) -> bool:
+    return isinstance(value, Map | Seq | Instance) or is_opaque(value)
+
+
+def _merged(row: list[Value]) -> Value:
+    data = [value for value in row if _is_data(value)]
+    if len(data) < 2 or all(map(is_opaque, data)):
+        return (data or row)[0]
+    return collections.merged(*data)
+
+
+def _own_calls(function: ir.Scope) -> list[ir.Call]:
+    calls = function.module.calls_named(function.name) if function.name else []
+    return [call for call in calls if function in call.scope.outwards()]
+
+
+def _rebuilds(ev: Evaluator, function: ir.Scope) -> bool:
+    """Whether what it gives itself goes under a key, or into a list that is mapped."""
+    return any(
+        use.keys or (use.kind == "returned" and call.scope is not function)
+        for call in _own_calls(function)
+        for use in _final_uses(ev, call, call.scope)
+    ) and not any(p.rest for p in function.parameters[:1])
+
+
+def _final_uses(ev: Evaluator, node: ir.Expr, scope: ir.Scope) -> list[Use]:
+    found = []
+    for use in ev.uses(scope).of.get(node, ()):
+        is_same = use.kind == "held" and not use.keys and use.node is not None
+        found += _final_uses(ev, use.node, scope) if is_same and use.node else [use]
+    return found
+
+
+def _data_parameters(function: ir.Scope) -> list[ir.Parameter]:
+    """Those for which it gives itself something else: not a setting that it only passes on."""
+
+    def varies(parameter: ir.Parameter, call: ir.Call) -> bool:
+        index = parameter.index
+        written = call.args[index] if index is not None and index < len(call.args) else None
+        is_same = isinstance(written, ir.Name) and written.id == parameter.name
+        return isinstance(written, ir.Name | ir.Get | ir.Call | ir.Operation) and not is_same
+
+    calls = _own_calls(function)
+    return [p for p in function.parameters if any(varies(p, call) for call in calls)]
