@@ -15,7 +15,8 @@ fields:
      remoteurl, endpointurl, url, serveruri, uri, sseendpoint, endpoint, baseurl, address,
      defaulturl, connectionstring, connectionurl]
   env_names: [env, envs, environment, environmentvariables, envvars]
-  header_names: [headers, header, httpheaders, customheaders, additionalheaders, requestheaders]
+  header_names:
+    [headers, header, httpheaders, customheaders, additionalheaders, requestheaders, headersfrom]
   secrets:
     [authorizationtoken, authorization, accesstoken, authtoken, bearertoken, apikey, token,
      clientsecret]

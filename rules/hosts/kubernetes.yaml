@@ -13,7 +13,7 @@ dialects:
       # These deploy a server. That is a connection only for an agent that names it.
       - at: "**[kind=*MCPServer|*McpServer][spec.image]"
         only_if_used: true
-        entry: {runner: [docker, run], words: [spec.image, spec.args], env_names: []}
+        entry: {runner: [docker, run], words: [spec.image, spec.args], env_names: [spec.env]}
       - at: "**[kind=*MCPServer|*McpServer][spec.deployment.cmd=npx|uvx]"
         only_if_used: true
         entry: {words: [spec.deployment.cmd, spec.deployment.args], env_names: [spec.deployment.env]}

@@ -236,3 +236,19 @@ def test_a_group_that_many_gateways_use_reaches_the_limit(monkeypatch):
     assert [(d.code, d.path) for d in scan(files).diagnostics] == [
         ("limit", "VirtualMCPServer.json")
     ]
+
+
+def test_a_literal_in_a_directive_is_not_shown():
+    text = 'mcpServers:\n  a:\n    url: {{ printf "%s/%s" .Values.base "hunter" }}'
+    (sighting,) = scan({"templates/a.yaml": text}).sightings
+    assert "Values.base" in sighting.reason
+    assert "hunter" not in repr(sighting)
+
+
+def test_variables_as_a_list_of_names_and_values():
+    env = [{"name": "API_KEY", "value": "FAKE-SECRET-1"}, {"name": "TOKEN", "valueFrom": {}}]
+    (sighting,) = scan({"a.json": {"mcp": [STDIO | {"env": env}]}}).sightings
+    assert [(c.name, c.source) for c in sighting.evidence.credentials] == [
+        ("API_KEY", "literal"),
+        ("TOKEN", "reference"),
+    ]

@@ -18,6 +18,7 @@ from mcpscan.model.text import has_hole, hole
 from mcpscan.rulebook.dialects import ConfigField, ServerRule
 from mcpscan.rulebook.fields import Selector, transport_spelt
 
+_REFERENCE = hole("an environment variable")
 _OFF = {"enabled": False, "disabled": True}
 # The hosts' own YAML parsers may take these for booleans, though ours does not.
 _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -84,13 +85,17 @@ def is_switch_ignored(entry: Mapping[str, Any], rule: ServerRule) -> bool:
     """Whether each switch that turns the entry off is one that its host does not read."""
     if not rule.ignored_switches:
         return False
-    values = from_text(select_plain(entry, rule.fields))
+    values = normalised(select_plain(entry, rule.fields))
     off = {name for name, value in _OFF.items() if values.get(name) is value}
     return bool(off) and off.issubset(rule.ignored_switches)
 
 
-def from_text(values: dict[str, Any]) -> dict[str, Any]:
-    """Reads the switches and the arguments that are written as text."""
+def normalised(values: dict[str, Any]) -> dict[str, Any]:
+    """Reads switches and arguments written as text, and maps written as lists of pairs."""
+    for field in ("env_names", "header_names"):
+        pairs = values.get(field)
+        if isinstance(pairs, list) and all(isinstance(p, dict) and "name" in p for p in pairs):
+            values[field] = {str(p["name"]): p.get("value", _REFERENCE) for p in pairs}
     if isinstance(values.get("args"), str):
         values["args"] = split_script(values["args"])
     for field in ("enabled", "disabled", "auto_approve"):
@@ -119,7 +124,7 @@ def _values(entry: Mapping[str, Any], rule: ServerRule, variables: Variables) ->
         values["allowed_tools"] = tools
     if rule.empty_tools_mean_all and values.get("allowed_tools") == []:
         del values["allowed_tools"]
-    return from_text(values)
+    return normalised(values)
 
 
 def _completed(written: dict[str, Any], by_shape: dict[str, Any]) -> dict[str, Any]:
@@ -204,4 +209,4 @@ def _references(entry: Mapping[str, Any], selectors: tuple[Selector, ...]) -> di
             variables |= value
         elif isinstance(value, str):
             variables[value] = value
-    return {name: hole("an environment variable") for name in variables}
+    return dict.fromkeys(variables, _REFERENCE)

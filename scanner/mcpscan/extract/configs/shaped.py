@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 from typing import Any, NamedTuple
 
-from mcpscan.extract.configs.entries import from_text
+from mcpscan.extract.configs.entries import normalised
 from mcpscan.extract.configs.variables import Variables
 from mcpscan.extract.configs.walking import Hit, Slot, children
 from mcpscan.extract.shapes import (
@@ -93,7 +93,7 @@ class ShapeWalk:
         values = row_values(row)
         if launch_from(values) is None:
             return None
-        values = from_text(self._variables.expand(values))
+        values = normalised(self._variables.expand(values))
         launch = launch_from(values)
         if launch is None or is_serving(row):
             return None

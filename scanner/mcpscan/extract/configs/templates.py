@@ -21,6 +21,10 @@ _DEFAULT = re.compile(r"""\bdefault[ (]\s*+(?:"([^"\\]*+)"|'([^'\\]*+)'|(\d++))"
 # What may stand beside a value and its default without changing the text.
 _HARMLESS = re.compile(r"\b(?:s?quote|toString|trim|int|toJson|toYaml|n?indent \d++)\b|[\s|()$]")
 _JINJA_NAME = re.compile(r"[\w.]++(?=\s*+\|\s*+default\()")
+# The name of a template or of a value. A literal is passed over, as it may be a secret.
+_NAME = re.compile(
+    r"""(?:include|template) "([\w.-]++)"|"[^"]*+"?|'[^']*+'?|`[^`]*+`?|\b([A-Za-z_][\w.]*+)"""
+)
 _MAX_VALUE = 2048
 # `key: {{ include … }}` before more of that key's lines.
 _HOLE_BEFORE_BLOCK = re.compile(
@@ -104,9 +108,11 @@ def _rendered(
 
 
 def _value_of(directive: str, values: Mapping[str, object]) -> str:
-    unknown = hole(f"template value {directive}")
     if len(directive) > _MAX_VALUE:
-        return unknown
+        return hole("template value")
+    # Two directives that read the same names give the same hole, so a reference finds its resource.
+    names = [name for groups in _NAME.findall(directive) for name in groups if name]
+    unknown = hole(" ".join(["template value", *names]))
     named, default = _VALUE.search(directive), _DEFAULT.search(directive)
     rest = _VALUE.sub("", _DEFAULT.sub("", _JINJA_NAME.sub("", directive)), count=1)
     if _HARMLESS.sub("", rest):
