@@ -4,11 +4,20 @@ import csv
 import io
 import json
 import shutil
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
+from sqlalchemy import event
 
 import mcpscan
+from mcpscan.registry.database import Database
+from mcpscan.registry.evidence import Terms
+from mcpscan.registry.judging import Judge
+from mcpscan.registry.ledger import Ledger
+from mcpscan.registry.scanning import read_upload
+from mcpscan.registry.schemas import NewAgent
+from mcpscan.registry.tokens import OPERATOR
 from support import pages
 from support.command_line import run
 from support.company import RISKY, SHOP, TRUNCATED
@@ -188,8 +197,24 @@ def test_editing_an_agent(registry):
     assert edit(name=twin.get()["name"], code_repository=None).status_code == 409
     assert edit(name="").status_code == 422
     assert edit(name="renamed").json()["code_repository"] == str(other)
-    assert registry.get("graph", search="renamed")["repositories"][0]["name"] == "renamed"
+    assert registry.get("graph", search="renamed/.mcp.json")["repositories"][0]["name"] == "renamed"
     details = registry.items("audit", agent_id=agent.id)[0]["details"]
     assert details == {"old": {"name": "edited"}, "new": {"name": "renamed"}}
     assert registry.http.delete(f"agents/{agent.id}").status_code == 204
     assert agent.findings(state="open,fixed") == []
+
+
+def test_storing_a_report_takes_no_query_for_each_server(database):
+    def queries(connections):
+        statements = []
+        agent, _ = ledger.register(NewAgent(name=f"{connections} connections"), OPERATOR)
+        scan = read_upload(json.dumps(pages.large(connections).to_dict()).encode())
+        event.listen(
+            opened.engine, "before_cursor_execute", lambda *sent: statements.append(sent[2])
+        )
+        assert ledger.record(agent.id, scan, Terms("upload")).total_talks_to == connections
+        return sum(statement.startswith("SELECT") for statement in statements)
+
+    with closing(Database(database)) as opened:
+        ledger = Ledger(opened, Judge(), notifies=False)
+        assert queries(10) == queries(200) > 0

@@ -63,6 +63,8 @@ def test_the_overview_says_what_is_wrong_and_what_was_not_understood(show):
 
 def test_only_a_report_that_was_understood_looks_clean(show):
     shows(show(Report()), "header", "No connection", "No findings")
+    suppressed = Report(findings=(replace(reports.shop().findings[1], agent=None, server=None),))
+    expect(show(suppressed).locator("header .end")).to_have_text("1 finding not counted")
     for code in ("syntax-error", "unresolved-client", "not-followed"):
         page = show(Report(diagnostics=(Diagnostic(code, ".mcp.json", 1, "a problem"),)))
         shows(page, "#view", "Not understood")

@@ -16,9 +16,17 @@ from mcpscan.registry.tables import AgentRow, ConnectionRow, ServerRow, iso, new
 from mcpscan.render.text import visible
 from mcpscan.report.report import Report
 
+# Databases limit the number of values in one statement.
+_KEYS_IN_A_QUERY = 500
 
-def server_row(session: Session, server: Server, agent: AgentRow) -> ServerRow | None:
-    return session.scalar(select(ServerRow).filter_by(key=_key(server, agent)))
+
+def registered_servers(session: Session, report: Report, agent: AgentRow) -> dict[str, ServerRow]:
+    """The rows of those of the report's servers that have one, by their id in the report."""
+    ids = {_key(server, agent): server.id for server in report.servers}
+    keys = list(ids)
+    batches = (keys[at : at + _KEYS_IN_A_QUERY] for at in range(0, len(keys), _KEYS_IN_A_QUERY))
+    queries = (select(ServerRow).where(ServerRow.key.in_(batch)) for batch in batches)
+    return {ids[row.key]: row for query in queries for row in session.scalars(query)}
 
 
 class Connections:
@@ -35,11 +43,15 @@ class Connections:
         usages = list(describing.usages(report))
         texts = text_of_connections(report, {server.id: usage for server, usage in usages})
         unconfirmed = {item.server.key: item for item in agent.connections}
+        rows = registered_servers(self._journal.session, report, agent)
+        for server in report.servers:
+            if server.id in rows:
+                self._classify(rows[server.id], server)
         for server, usage in usages:
             connection = unconfirmed.pop(_key(server, agent), None)
             before = connection.usage["versions"] if connection else None
             if connection is None:
-                row = server_row(self._journal.session, server, agent) or self._register(server)
+                row = rows.get(server.id) or self._register(server)
                 connection = ConnectionRow(server=row, first_seen=moment, last_seen=moment)
                 agent.connections.append(connection)
             elif server.id in seen:
@@ -52,14 +64,14 @@ class Connections:
                 self.changes.changed.append(_change(connection))
                 self._audit("connection.changed", connection, before=before)
         self.disconnect(list(unconfirmed.values()))
-        self._classify(report)
 
     def disconnect(self, connections: list[ConnectionRow]) -> None:
         for connection in connections:
             self.changes.removed.append(_change(connection))
             times = {"first_seen": connection.first_seen, "last_seen": connection.last_seen}
             self._audit("connection.removed", connection, **{k: iso(v) for k, v in times.items()})
-            self._agent.connections.remove(connection)
+        gone = set(connections)
+        self._agent.connections = [item for item in self._agent.connections if item not in gone]
 
     def _register(self, server: Server) -> ServerRow:
         row = ServerRow(
@@ -78,15 +90,12 @@ class Connections:
         self.registered += 1
         return row
 
-    def _classify(self, report: Report) -> None:
+    def _classify(self, row: ServerRow, server: Server) -> None:
         """A server can do whatever it can for any of its agents, one of which may build it."""
-        rows = {item.server.key: item.server for item in self._agent.connections}
-        for server in report.servers:
-            row = rows.get(_key(server, self._agent))
-            if row and row.capabilities != list(server.capabilities):
-                others = (item for item in row.connections if item.agent_id != self._agent.id)
-                known = {name for item in others for name in item.usage.get("capabilities", ())}
-                row.capabilities = sorted(known.union(server.capabilities))
+        if row.capabilities != list(server.capabilities):
+            others = (item for item in row.connections if item.agent_id != self._agent.id)
+            known = {name for item in others for name in item.usage.get("capabilities", ())}
+            row.capabilities = sorted(known.union(server.capabilities))
 
     def _audit(self, action: str, connection: ConnectionRow, **details: object) -> None:
         facts = {"versions": connection.usage["versions"], "commit": self._agent.commit}

@@ -1,11 +1,11 @@
 """What the registry knows of an agent's code, and what a new scan makes of that."""
 
-from collections.abc import Callable
+from collections.abc import Collection
 from dataclasses import asdict, replace
 from typing import NamedTuple
 
 from mcpscan.model.diagnostics import Diagnostic
-from mcpscan.model.records import ROOT_PROJECT, Server
+from mcpscan.model.records import ROOT_PROJECT
 from mcpscan.registry.audit import Caller
 from mcpscan.registry.scanning import Scan
 from mcpscan.registry.schemas import Trigger
@@ -71,9 +71,9 @@ class Knowledge(NamedTuple):
         report = standing(self.report, scan.report, refuting, hides_files=hides_files)
         return Knowledge(report, frozenset({*lasting, *scan.report.diagnostics}))
 
-    def limited_to(self, is_registered: Callable[[Server], bool]) -> "Knowledge":
+    def limited_to(self, server_ids: Collection[str]) -> "Knowledge":
         report = self.report
-        left_out = {server.id for server in report.servers if not is_registered(server)}
+        left_out = {server.id for server in report.servers if server.id not in server_ids}
         if not left_out:
             return self
         part = with_edges(report, [edge for edge in report.edges if edge.server not in left_out])

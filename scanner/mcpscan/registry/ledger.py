@@ -9,10 +9,9 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from mcpscan.fleet.targets import plain_name
-from mcpscan.model.records import Server
 from mcpscan.registry import describing, listings, schemas
 from mcpscan.registry.audit import Caller, Journal
-from mcpscan.registry.connections import Connections, server_row
+from mcpscan.registry.connections import Connections, registered_servers
 from mcpscan.registry.database import Database
 from mcpscan.registry.evidence import Knowledge, Terms
 from mcpscan.registry.findings import match_findings
@@ -76,6 +75,7 @@ class Ledger:
                 raise Refusal(HTTPStatus.CONFLICT, "another agent has this name and repository")
             if "name" in after and plain_name(after["name"]) != agent.label:
                 agent.label = _free_label(session, after["name"])
+                agent.search_text = text_of_agent(Knowledge.of(agent).whole(), agent.label)
             for name, value in after.items():
                 setattr(agent, name, value)
             if "code_repository" in after:
@@ -158,12 +158,8 @@ class Ledger:
             revision, earlier = agent.revision, agent.judged
             old = Knowledge.of(agent)
             new = old.after(scan, terms) if scan else old
-
-            def is_registered(server: Server) -> bool:
-                return server_row(session, server, agent) is not None
-
             if not terms.auto_register:
-                new = new.limited_to(is_registered)
+                new = new.limited_to(registered_servers(session, new.report, agent))
         judged = self._judge.judged(new.whole(), earlier)
         widened = list(describing.widenings(old.report, new.report)) if scan and earlier else []
         return _Draft(revision, new, judged, judged.to_dict(), widened)
@@ -180,7 +176,7 @@ class Ledger:
         # What a migrated agent had all along is no news.
         is_migrated = seen is None and agent.posture is None
         agent.judged, agent.posture = draft.saved, posture_of(draft.judged)._asdict()
-        agent.search_text = text_of_agent(draft.judged)
+        agent.search_text = text_of_agent(draft.judged, agent.label)
         connections.match(draft.judged, seen or ())
         findings = zip(draft.judged.findings, draft.saved["findings"], strict=True)
         serious = match_findings(journal, agent, findings)

@@ -145,7 +145,9 @@ class Posture(BaseModel):
     findings: dict[Severity, int] = Field(description="Open ones, the most severe first.")
     capabilities: list[str]
     gaps: dict[str, int] = Field(description="What was not understood, by kind.")
-    counts: dict[str, int] = Field(description="Of servers, connections, built and open servers.")
+    counts: dict[str, int] = Field(
+        description="`servers`, `connections`, `built` and `open` servers, and `excused` findings."
+    )
 
 
 class AgentSummary(BaseModel):

@@ -70,15 +70,16 @@ def _terms_of(edge: Edge) -> Iterator[str | None]:
         yield from (*(item.allowed_tools or ()), *(step.path for step in item.trace))
 
 
-def text_of_agent(report: Report) -> str:
-    terms: list[str | None] = [item.path for item in report.diagnostics]
+def text_of_agent(report: Report, label: str) -> str:
+    """Its paths start with its label, as they do in the graph."""
+    evidence = [item for edge in report.edges for item in edge.evidence]
+    located = report.agents, report.sdks, report.definitions, report.diagnostics, evidence
+    terms: list[str | None] = [f"{label}/{item.path}" for items in located for item in items]
     for agent in report.agents:
-        terms += [agent.name, agent.path, agent.framework, *agent.capabilities]
-    for sdk in report.sdks:
-        terms += [sdk.identity or sdk.name, sdk.path]
+        terms += [agent.name, agent.framework, *agent.capabilities]
     for built in report.definitions:
-        terms += [built.name, built.path, *(tool.name for tool in built.tools)]
-    return _joined(terms)
+        terms += [built.name, *(tool.name for tool in built.tools)]
+    return _joined([*terms, *(sdk.identity or sdk.name for sdk in report.sdks)])
 
 
 def text_of_finding(finding: Finding) -> str:

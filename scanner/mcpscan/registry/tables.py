@@ -80,7 +80,7 @@ class AgentRow(Base):
     judged: Mapped[Json | None] = mapped_column(deferred=True)
     # A `schemas.Posture` of `judged`.
     posture: Mapped[Json | None]
-    # The paths and names in `judged` that belong to no connection.
+    # Its files, its SDKs, the agents in its code and the servers that it builds.
     search_text: Mapped[str] = mapped_column(deferred=True, server_default="")
     # Counts its changes, so that one that came between a read and a write is noticed.
     revision: Mapped[int] = mapped_column(default=0, server_default="0")

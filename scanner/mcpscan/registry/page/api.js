@@ -17,8 +17,12 @@ export const storedToken = {
 };
 
 // What the command line does too: text must not hide or reorder what is beside it.
+const INVISIBLE = /[\p{Cc}\p{Cf}\u2028\u2029]/gu;
 const visible = (_, value) => (typeof value !== "string" ? value
-  : value.replace(/[\p{Cc}\p{Cf}\u2028\u2029]/gu, (c) => `\\u{${c.codePointAt(0).toString(16)}}`));
+  : value.replace(INVISIBLE, (character) => `\\u{${character.codePointAt(0).toString(16)}}`));
+
+// A reviver slows the parser several times over, and most answers hold nothing for it to do.
+const parsed = (text) => JSON.parse(text, text.includes("\\") || text.search(INVISIBLE) >= 0 ? visible : undefined);
 
 // A refusal is thrown, with its `status` and what is wrong with each of its `fields`.
 async function send(method, path, { body, token = storedToken.get() } = {}) {
@@ -34,7 +38,7 @@ async function send(method, path, { body, token = storedToken.get() } = {}) {
 
 export async function call(method, path, options) {
   const text = await (await send(method, path, options)).text();
-  return text && JSON.parse(text, visible);
+  return text && parsed(text);
 }
 
 export async function download(path, name) {

@@ -9,10 +9,10 @@ import { Badge, Facts, Place } from "ui/parts.js";
 import { count, distinct, number, spaced } from "ui/words.js";
 
 const STATUSES = {
-  affected: ["high", "uses it at a version in the range"],
-  possible: ["medium", "uses it with no exact version"],
-  unknown: ["doubt", "something was not understood"],
-  clear: ["good", "has no use in the range"],
+  affected: ["high", "Affected: use it in the range"],
+  possible: ["medium", "Possible: no exact version"],
+  unknown: ["doubt", "Unknown: not fully understood"],
+  clear: ["good", "Clear: no use in the range"],
 };
 const USES_IN_A_CELL = 10;
 
@@ -20,9 +20,9 @@ export function Question() {
   const { address, change } = useAddress();
   return html`
     <div class="question">
-      <${Form} action="Find who is exposed" onSubmit=${(values) => change({ package: values.package.trim(), page: "" })}>
+      <${Form} action="Who has it?" onSubmit=${(values) => change({ package: values.package.trim(), page: "" })}>
         <${Field} key=${address.package} label="Package" name="package" defaultValue=${address.package}
-          hint="A name, with a version or a range if you have one: mcp-remote, or npm:mcp-remote@<0.1.16." />
+          hint="Such as mcp-remote, or with a range: npm:mcp-remote@<0.1.16." />
       <//>
     </div>`;
 }
@@ -57,7 +57,7 @@ const COLUMNS = {
 export const Exposure = ({ page }) => html`
   <div class="tiles">
     ${Object.entries(STATUSES).map(([status, [tone, meaning]]) => html`
-      <div class="tile ${page.statuses[status] ? tone : "plain"}"><strong>${number(page.statuses[status] ?? 0)} ${status}</strong>${meaning}</div>`)}
+      <div class="tile ${page.statuses[status] ? tone : "plain"}"><strong>${number(page.statuses[status] ?? 0)}</strong> ${meaning}</div>`)}
   </div>
   <${List} page=${page} noun="agent" columns=${COLUMNS} main="Agent" opens=${(row) => opensAgent({ id: row.agent_id })}
     empty="No agent is registered yet." />`;

@@ -62,6 +62,7 @@ function Overview({ page }) {
       <${Table} ...${FINDINGS} items=${items} />
     <//>`;
   return html`
+    ${address.q?.trim() && html`<${Note}>Only what matches the search is counted.<//>`}
     ${page.total > 0 && html`<${Tiles} posture=${page.posture} shellAgents=${page.able.shell} />`}
     <${Gaps} gaps=${gapsOf(page)} />
     ${page.offset === 0 && html`<${Answered} answer=${worst}>${digest}<//>`}
@@ -113,8 +114,10 @@ export const TABS = {
     label: "Exposure",
     route: "exposure",
     asks: (address) => Boolean(address.package),
-    filters: (address) => ({ package: address.package }),
-    above: html`<${Question} />`,
+    // A search left over from another tab must not narrow this answer.
+    hasSearch: false,
+    filters: (address) => ({ package: address.package, search: "" }),
+    tools: () => html`<${Question} />`,
     draw: (page) => html`<${Exposure} page=${page} />`,
     exports: true,
   },

@@ -47,6 +47,7 @@ def posture_of(report: Report) -> Posture:
     counts = {
         "servers": len(report.servers),
         "connections": len(report.edges),
+        "excused": len(report.findings) - severities.total(),
         "built": len(built),
         "open": sum(definition.open is True for definition in built),
     }

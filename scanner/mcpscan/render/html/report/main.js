@@ -39,7 +39,7 @@ const Overview = () => html`
   <${Tiles} posture=${posture} shellAgents=${shellAgents} />
   <${Gaps} gaps=${posture.gaps} />
   ${["findings", "agents", "built"].map((name) => html`<${Worst} name=${name} />`)}
-  <${Note}>${headline} ${coverage}<//>`;
+  <${Note}><span class="narrow-only">${headline} </span>${coverage}<//>`;
 
 const listTab = (name, tools) => {
   const list = LISTS[name];
@@ -60,7 +60,7 @@ function Page() {
   const tab = TABS[tabName(TABS, address)];
   return html`
     <${Shell} title="MCP connections" tabs=${TABS} tools=${tab.tools?.()}
-        masthead=${html`<p id="headline">${headline}</p><p class="end"><${Verdict} posture=${posture} /></p>`}
+        masthead=${html`<p id="headline" class="wide-only">${headline}</p><p class="end"><${Verdict} posture=${posture} /></p>`}
         panel=${html`<${ReportPanel} model=${model} subject=${opened(address)} advice=${approval} />`}>
       ${tab.view()}
     <//>`;

@@ -27,13 +27,14 @@ export const SeverityBadge = ({ of }) => html`<${Badge} tone=${of}>${of}<//>`;
 export const FindingCounts = ({ findings }) => SEVERITIES.filter((name) => findings[name]).map((name) =>
   html`<${Badge} tone=${name}>${number(findings[name])} ${name}<//>`);
 
-export function Verdict({ posture: { findings, gaps } }) {
+export function Verdict({ posture: { findings, gaps, counts } }) {
   const { unread, ...others } = gaps, doubts = sum(Object.values(others));
-  const isClean = !unread && !doubts && !sum(Object.values(findings));
+  const isClean = !unread && !doubts && !counts.excused && !sum(Object.values(findings));
   return html`
     <${FindingCounts} findings=${findings} />
     ${unread && html`<${Badge} tone="doubt">Warning: ${count(unread, "file")} unread<//>`}
     ${doubts > 0 && html`<${Badge} tone="doubt">${number(doubts)} not understood<//>`}
+    ${counts.excused && html`<${Badge}>${count(counts.excused, "finding")} not counted<//>`}
     ${isClean && html`<${Badge} tone="good">No findings<//>`}`;
 }
 

@@ -22,9 +22,9 @@ function Tabs({ tabs, current }) {
   useEffect(() => chosen.current.scrollIntoView({ block: "nearest", inline: "center" }), [current]);
   return html`
     <nav aria-label="Views">
-      ${Object.entries(tabs).map(([name, { label, size }]) => html`
+      ${Object.entries(tabs).map(([name, { label, size, hasSearch = true }]) => html`
         <button type="button" key=${name} ref=${name === current ? chosen : null}
-            aria-pressed=${name === current} onClick=${() => visit({ tab: name, q: address.q })}>
+            aria-pressed=${name === current} onClick=${() => visit({ tab: name, q: hasSearch && address.q })}>
           ${label}${size > 0 && html` <span class="count">${number(size)}</span>`}
         </button>`)}
     </nav>`;
@@ -89,7 +89,7 @@ export function Shell({ title, masthead, tabs, tools, panel, isBusy, children })
       <${Tabs} tabs=${tabs} current=${current} />
     </header>
     <main>
-      <div class="toolbar"><${Search} />${tools}</div>
+      <div class="toolbar">${tabs[current].hasSearch !== false && html`<${Search} />`}${tools}</div>
       <section id="view" ref=${view} tabindex="0" aria-label=${tabs[current].label} aria-busy=${Boolean(isBusy)}
           onKeyDown=${stepThrough}>
         <div key=${current}>${children}</div>
