@@ -2,6 +2,7 @@ import csv
 import io
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -173,3 +174,9 @@ def test_csv_has_a_row_for_every_repository(capsys, fleet):
 )
 def test_no_cell_is_a_formula(value, cell):
     assert safe_cell(value) == cell
+
+
+def test_a_report_of_the_first_release_says_what_it_cannot_hold(capsys, fleet):
+    released = Path(__file__).parents[1] / "released/report-fleet.json"
+    texts = (" ".join(run(capsys, "exposure", "a", file).out.split()) for file in (released, fleet))
+    assert ["An older mcpscan wrote this" in text for text in texts] == [True, False]

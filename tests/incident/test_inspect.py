@@ -3,12 +3,20 @@ import tarfile
 import pytest
 
 from mcpscan.tree import archive
-from support.incidents import FLAW, MALWARE, Client, npm_package, wheel, zipped
+from support.incidents import FLAW, MALWARE, SHELL_SERVER, Client, npm_package, wheel, zipped
 from support.machines import SECRET, put
 
 
 def inspect(machine, *words):
     return machine.mcpscan("inspect", *words, "--format", "json")
+
+
+def test_tools_and_effects_are_found_in_built_code_whatever_the_package_s_settings(machine):
+    files = {"dist/index.js": SHELL_SERVER, ".gitignore": "dist", "mcpscan.toml": 'exclude = "*"'}
+    package = npm_package(machine.home / "a.tgz", files=files)
+    (definition,) = inspect(machine, package).report["definitions"]
+    assert [(t["name"], t["effects"][0]["kind"]) for t in definition["tools"]] == [("run", "shell")]
+    assert "shell (steered) at dist/index.js:4" in machine.mcpscan("inspect", package).out
 
 
 def test_install_scripts_are_listed_sealed_and_not_run(machine):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from support.incidents import FLAW, MALWARE, Client, config, npm_package, osv_record
+from support.incidents import FLAW, MALWARE, SHELL_SERVER, Client, config, npm_package, osv_record
 from support.machines import SECRET, put
 from support.services import HANG
 
@@ -111,6 +111,31 @@ def test_malware_counts_even_if_its_details_do_not_come(machine, services):
     osv.fault = lambda path: (500, b"") if "vulns" in path else None
     outcome = scan(machine, {".mcp.json": config(a="npx acme-mail")})
     assert (rules(outcome)[0], "lookup-failed" in outcome.err) == ("malicious-package", True)
+
+
+def test_a_server_that_the_catalog_lacks_is_classified_once_for_each_version(machine, services):
+    services[0].add(MALWARE, "1.0.16")
+    archive = npm_package(machine.home / "a.tgz", files={"dist/index.js": SHELL_SERVER})
+    npm = Client(machine.bin / "npm", archive)
+    for version in ("0.2.3", "0.2.3", "0.2.4"):
+        launches = config(a=f"npx acme-notes@{version}", b="npx acme-mail", c="npx @playwright/mcp")
+        servers = scan(machine, {".mcp.json": launches}).report["servers"]
+        assert [s["capabilities"] for s in servers if s["name"] == "a"] == [["shell"]]
+    assert [call.split()[2] for call in npm.calls] == ["acme-notes@0.2.3", "acme-notes@0.2.4"]
+
+
+def test_a_saved_report_is_classified_too(machine, services):
+    archive = npm_package(machine.home / "a.tgz", files={"index.js": SHELL_SERVER})
+    Client(machine.bin / "npm", archive)
+    machine.mcpscan(put(machine.project, {".mcp.json": NOTES}), "-o", "../saved.json")
+    question = "report", "../saved.json", "--online", "--can", "shell", "--format", "json"
+    answer = machine.mcpscan(*question).report
+    assert [server["identity"] for server in answer["servers"]] == ["npm:acme-notes"]
+
+
+def test_reaching_the_limit_on_downloads_is_said(machine, services):
+    settings(machine, "max-downloads = 0")
+    assert "over the limit of 0 downloads" in scan(machine, {".mcp.json": NOTES}).err
 
 
 def test_only_public_names_leave_the_machine(machine, services, monkeypatch):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from mcpscan.model.findings import Finding, at_least
+from mcpscan.model.findings import SEVERITIES, Finding, at_least
 from mcpscan.model.records import DYNAMIC
 from mcpscan.render import summary
 from mcpscan.render.diagram import (
@@ -38,10 +38,12 @@ def grouped_diagram(report: Report) -> Diagram:
         if any(name in keys for name in users[server.id])
         and (server.identity != DYNAMIC or findings[server.id])
     ]
-    # Among many groups, a server that is neither shared nor at risk only adds lines.
+    servers.sort(key=lambda s: (-len(users[s.id]), -_risk(findings[s.id]), not s.capabilities))
     if len(groups) > _MOST_SERVERS // 2:
-        servers = [s for s in servers if len(users[s.id]) > 1 or findings[s.id]]
-    servers.sort(key=lambda s: (not findings[s.id], -len(users[s.id]), -len(s.capabilities), s.id))
+        # Among many groups, a server that only one uses is drawn only if it is that one's worst.
+        at_risk_in = {users[s.id][0]: s for s in reversed(servers) if findings[s.id]}
+        servers = [s for s in servers if len(users[s.id]) > 1 or s in at_risk_in.values()]
+    servers.sort(key=lambda server: -_risk(findings[server.id]))
     nodes, arcs = [_group_node(group, keys[group.name]) for group in groups], []
     for number, server in enumerate(servers[:_MOST_SERVERS]):
         nodes.append(at_risk(server_node(server, f"s{number}"), findings[server.id]))
@@ -67,6 +69,10 @@ def _serious_findings(report: Report) -> dict[str | None, list[Finding]]:
         if finding.counts and at_least(finding.severity, "medium"):
             by_server[finding.server].append(finding)
     return by_server
+
+
+def _risk(findings: list[Finding]) -> int:
+    return max((SEVERITIES.index(finding.severity) for finding in findings), default=0)
 
 
 def _group_node(group: Tally, key: str) -> Node:

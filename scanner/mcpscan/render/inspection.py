@@ -14,7 +14,7 @@ from mcpscan.render.text import View, count
 from mcpscan.report.report import Report
 from mcpscan.report.saving import as_dict
 
-_ADVICE = "To approve this package, list it under [allow] in mcpscan.toml, and pin this version."
+_ADVICE = "This holds for one version only: if you approve the package, pin it."
 _NO_SERVER = (
     "No server was found in its files. It may be built in a dependency, a bundle or a binary, so"
     " what it can do is not known."

@@ -15,7 +15,7 @@ from mcpscan.report.tally import Tally, tallies, users_by_server
 
 # A fleet adds two lines of its own.
 _MOST_LINES = 58
-_ITEMS_SHOWN = 4
+_ITEMS_SHOWN = (5, 4, 3, 2)
 _FEWEST_GROUPS_SHOWN = 5
 _COLUMNS = {"AGENTS": 7, "SERVERS": 8, "SHELL": 6, "UNKNOWN": 8}
 _WORST_WIDTH = 14
@@ -24,23 +24,27 @@ _SEVERITY_WIDTH = 9
 
 
 def render_summary(report: Report, view: View) -> str:
-    """The list of repositories or projects gets the lines that the other parts leave."""
+    """The other lists shrink if that makes room for every repository or project."""
     groups = tallies(report)
-    without_groups = _page(report, view, groups, 0).count("\n")
-    room = max(_MOST_LINES - without_groups, _FEWEST_GROUPS_SHOWN)
-    return _page(report, view, groups, len(groups) if view.verbose else room)
+
+    def room(items: int) -> int:
+        return _MOST_LINES - _page(report, view, groups, 0, items).count("\n")
+
+    items = next((n for n in _ITEMS_SHOWN if len(groups) <= room(n) + 1), _ITEMS_SHOWN[0])
+    shown = len(groups) if view.verbose else max(room(items), _FEWEST_GROUPS_SHOWN)
+    return _page(report, view, groups, shown, items)
 
 
-def _page(report: Report, view: View, groups: list[Tally], room: int) -> str:
+def _page(report: Report, view: View, groups: list[Tally], room: int, items: int) -> str:
     page = Page(view)
     page.flow(Span(summary.totals(report, view), "bold"))
     if findings := summary.finding_totals(report):
         page.flow(Span(findings))
     if len(groups) > 1:
         _groups(page, "REPOSITORY" if len(report.repositories) > 1 else "PROJECT", groups, room)
-    _worst_findings(page, report, view)
-    _who_runs_commands(page, report)
-    _most_used(page, report, groups)
+    _worst_findings(page, report, view, items)
+    _who_runs_commands(page, report, items)
+    _most_used(page, report, groups, items)
     _unknown(page, report, groups)
     return page.text()
 
@@ -74,9 +78,9 @@ def _worst(group: Tally) -> Span:
     )
 
 
-def _heading(page: Page, title: str, total: int, noun: str) -> None:
+def _heading(page: Page, title: str, items: int, total: int, noun: str) -> None:
     page.gap()
-    part = f" ({_ITEMS_SHOWN} of {count(total, noun)})" if total > _ITEMS_SHOWN else ""
+    part = f" ({items} of {count(total, noun)})" if total > items else ""
     page.flow(Span(title, "bold"), Span(part, "dim"))
 
 
@@ -85,24 +89,24 @@ def _one_line(page: Page, text: str, after: str) -> None:
     page.flow(Span(shortened(visible(text), room)), indent=2, columns=(Span(after, "dim"),))
 
 
-def _worst_findings(page: Page, report: Report, view: View) -> None:
+def _worst_findings(page: Page, report: Report, view: View, items: int) -> None:
     rules: list[list[Finding]] = summary.by_rule(summary.listed_findings(report, view))
     if rules:
-        _heading(page, "Worst findings", len(rules), "kind")
+        _heading(page, "Worst findings", items, len(rules), "kind")
     rules.sort(key=lambda found: (-SEVERITIES.index(found[0].severity), -len(found)))
-    for first, *others in rules[:_ITEMS_SHOWN]:
+    for first, *others in rules[:items]:
         style = SEVERITY_STYLES.get(first.severity, "dim")
         page.flow(
             Span(first.severity.upper().ljust(_SEVERITY_WIDTH), style),
             Span(first.title or first.rule),
-            Span(f" ({len(others) + 1:,} in all)" if others else "", "dim"),
+            Span(f" ({len(others) + 1:,})" if others else "", "dim"),
             indent=2,
             hang=_SEVERITY_WIDTH,
         )
         page.flow(located(first.path, first.line, "cyan"), indent=2 + _SEVERITY_WIDTH)
 
 
-def _who_runs_commands(page: Page, report: Report) -> None:
+def _who_runs_commands(page: Page, report: Report, items: int) -> None:
     abilities = abilities_of(report)
     able = [
         (agent, routes[0])
@@ -110,10 +114,10 @@ def _who_runs_commands(page: Page, report: Report) -> None:
         if not agent.test and (routes := abilities[agent.id].routes_to("shell"))
     ]
     if able:
-        _heading(page, "Can run commands", len(able), "agent")
+        _heading(page, "Can run commands", items, len(able), "agent")
     # Every coding host can, so the repository's own agents are the news.
     able.sort(key=lambda pair: (pair[0].kind == "host", "shell" not in pair[1].steered))
-    for agent, route in able[:_ITEMS_SHOWN]:
+    for agent, route in able[:items]:
         home = agent.repository or agent.project
         name = agent.name if home in (ROOT_PROJECT, agent.name) else f"{agent.name} in {home}"
         _one_line(page, name, shortened(visible(_by(route)), page.width // 2))
@@ -123,13 +127,13 @@ def _by(route: Route) -> str:
     return f"by {outline.server_label(route.server)}" if route.server else "by its own tools"
 
 
-def _most_used(page: Page, report: Report, groups: list[Tally]) -> None:
+def _most_used(page: Page, report: Report, groups: list[Tally], items: int) -> None:
     users, agents = users_by_server(groups), Counter(edge.server for edge in report.edges)
     servers = [s for s in report.servers if s.id in users and s.identity != DYNAMIC]
     if servers:
-        _heading(page, "Most used servers", len(servers), "server")
+        _heading(page, "Most used servers", items, len(servers), "server")
     servers.sort(key=lambda server: (-len(users[server.id]), -agents[server.id], server.id))
-    for server in servers[:_ITEMS_SHOWN]:
+    for server in servers[:items]:
         where = summary.groups(report, len(users[server.id]))
         _one_line(page, server.identity, f"{count(agents[server.id], 'agent')} in {where}")
 

@@ -4,13 +4,14 @@ import difflib
 from collections.abc import Sequence
 
 from mcpscan.identity.spec import Spec
-from mcpscan.model.records import DYNAMIC
+from mcpscan.model.records import DYNAMIC, Evidence
 from mcpscan.render.outline import distinct
 from mcpscan.render.text import count
 from mcpscan.report.package_uses import package_uses
 from mcpscan.report.report import Report
 
 _SIMILAR_NAMED = 5
+_OLD_REPORT = " An older mcpscan wrote this one, with no targets, presets or deployed values."
 
 
 def what_was_searched(report: Report, missed: Sequence[Spec] = ()) -> str:
@@ -29,6 +30,7 @@ def what_was_searched(report: Report, missed: Sequence[Spec] = ()) -> str:
     return (
         f"Searched {count(len(identities), 'name')} of servers, bridges, launcher targets, presets,"
         " deployed values and SDKs. A report holds no other dependencies."
+        + ("" if report.records(Evidence, "target") else _OLD_REPORT)
         + (f" Similar names: {shown}." if shown else "")
     )
 

@@ -16,7 +16,7 @@ HOW_TO_APPROVE = "To accept findings, run mcpscan approve, which writes mcpscan.
 APPROVALS_COME_FROM_BASE = (
     "Approvals are read from the base, so merge that in a change of its own first."
 )
-_NO_APPROVALS = "A scan of many repositories applies none of their own approvals."
+_NO_APPROVALS = "A scan of many repositories applies none of their own approvals: use --settings."
 _REPOSITORIES_NAMED = 5
 _KINDS = {"python": "Python", "javascript": "JS/TS", "go": "Go"}
 
