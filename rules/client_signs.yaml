@@ -16,8 +16,8 @@ comments:
 # In these, `'` does not only start a string.
 no_single_quotes: [rs, hs, elm, el, clj, cljs, cljc, edn, lisp, scm, nix, fs, fsx, scala, sc, bat, cmd, vue, svelte, jl]
 
-# Declarations, bundles, and tests that tree/layout.py does not know.
-skipped_files: ["*.d.ts", "*.d.[cm]ts", "*.min.js",
+# Declarations, bundles, documentation, and tests that tree/layout.py does not know.
+skipped_files: ["*.d.ts", "*.d.[cm]ts", "*.min.js", "*/docs/*", "*/website/*",
              "*_spec.rb", "*_test.*", "*_tests.*", "*Test.*", "*Tests.*", "*Spec.*", "*/tests.rs",
              "*.Tests.ps1", "*/test[_-]*", "*/spec/*", "*.stories.*"]
 # What starts a file's own tests.
@@ -26,7 +26,7 @@ test_section: '(?m)^#\[cfg\(test\)\]\s+(?:pub )?mod \w+ \{'
 import_line: '(?m)^[ \t]*(?:(?:pub(?:\(\w+\))? )?use [^;]{1,2000};|(?:import|using|require|alias|#include) [^\n(=]*$)'
 
 # In lower case. A file with none of them is not looked at.
-mentions: [mcp, modelcontextprotocol, tools/call, tools/list, clienttransport, tokiochildprocess]
+mentions: [mcp, modelcontextprotocol, tools/call, tools/list, protocolversion]
 
 # says      What the file does, for the warning.
 # clues     The first pattern can only match where one of these words is, which is quick to see.
@@ -47,6 +47,9 @@ signs:
           | (?:Stdio|Http|StreamableHttp|WebSocket|Docker)McpTransport
           | TokioChildProcess | (?:Stdio|Sse|StreamableHttp)ServerParameters )
         (?: \( | \.(?:[bB]uilder|new|create|init)\b | ::(?:<[^\n]{1,80}>::)?[a-z]\w*\( | \ ?\{ )
+      # Azure's and A2A's libraries have transports of the same names.
+      - '(?i)mcp|modelcontextprotocol'
+    with_imports: true
 
   - says: creates an MCP client
     clues: [Mcp, MCP, mcp, _client, Transport, Client]
@@ -76,14 +79,21 @@ signs:
           | (?:create|connect|New|load)_?(?:MCP|Mcp|mcp)_?(?:[cC]lient|[tT]ools(?:et)?) )
         (?:\.new|::new)?\(
 
+  - says: creates an MCP client
+    clues: [mcp.New]
+    any_language: true
+    all: ['\bmcp\.New(?:SSE|Stdio|StreamableHTTP)(?:Client)?\(']
+
   - says: sends MCP requests
-    clues: [tools/call, tools/list]
+    clues: [tools/call, tools/list, clientInfo]
+    any_language: true
     all:
       - >-
         (?x) (?: \b[mM]ethod\\?["']?\s*(?::|=>|=|,|\ to\ )\s*
-          | (?i:request|send|call|rpc|post)\w{0,12}!?[(\ ]\s*(?:[\w&.]+,\s*){0,2} )
-        \\?["']tools/(?:call|list)\b
+          | \b(?!\w*(?i:handl|validate))\w{0,24}?(?i:request|send|call|rpc|post)\w{0,12}!?[(\ ]\s*(?:[\w&.]+,\s*){0,2} )
+        \\?["'](?:tools/(?:call|list)|initialize)\\?["'](?!;)
       - 'clientInfo|client_info|ClientInfo|notifications/initialized'
+      - 'tools/(?:call|list)|protocolVersion\W{1,6}20[0-9]{2}-'
     none: ['["'']tools/(?:call|list)["'']\s*(?:=>|->)|(?:case|when|==) *["'']tools/(?:call|list)']
 
   - says: lists MCP servers
@@ -103,13 +113,32 @@ signs:
     clues: [mcp-servers]
     all: ['\bmcp-servers-nix\b[\w.]*\.(?:mkConfig|evalModule)|\bmcp-servers\.programs\b']
 
+  - says: fills in an MCP server's entry
+    clues: [mcp, Mcp, MCP]
+    any_language: true
+    all:
+      - >-
+        (?x) (?: (?i:mcp_?servers|\.mcp)["']?\]?\[[^\]\n]{1,80}\]\s*=\s*[\w.&]{0,60}[{(]
+          | (?:[=:(]|return)\s*&?[\w.]{0,30}?MCP(?:Stdio|HTTP|SSE|Remote|Local)?(?:Server)?(?:Config)?\{ )
+        [^{}]{0,300}? \b(?i:command|url|httpUrl|serverUrl)["']?\s*[:=,]
+
+  - says: names a remote MCP server
+    clues: ["https://"]
+    any_language: true
+    all:
+      - >-
+        (?x) \b(?i:(?:mcp_?|server_?|http)?(?:url|uri|endpoint))["']?\s*(?:=>|[:=]|\ to)\s*["']https://
+        (?![\w.-]*(?:example|your|docs\.|github\.com|localhost))
+        (?:mcp\.[\w.-]+(?:/[\w/-]*(?:mcp|sse))?|[\w.-]+/(?:api/)?(?:v[0-9]/)?mcp)/?["'?]
+    none: ['\b(?:FastMCP|McpServer|MCPServer|NewMCPServer|mcp\.NewServer|createMcpHandler)\(']
+
   - says: starts an MCP server's package
     clues: [npx, uvx, bunx]
     any_language: true
     all:
       - >-
         (?x) ["'](?:npx|uvx|bunx)(?:\.cmd)?["'] (?s:.){0,120}?
-        ["'](?![\w@/.-]*(?:inspector|conformance|create-|/sdk))
+        ["'](?![\w@/.-]*(?:inspector|conformance|create-|/sdk|mcp-use|mcp-framework|mcp-publisher))
         (?:@modelcontextprotocol/server-[\w-]+|(?:@[\w.-]+/)?(?:[\w.-]+[-.])?mcp(?:-[\w-]+)?(?<!["']mcp))
         (?:@[\w.^~-]+)?["']
 
@@ -132,6 +161,22 @@ signs:
     in_text: true
     suffixes: [tf, hcl, bicep, cue, jsonnet, libsonnet, pkl, pp, j2, jinja, groovy, Vagrantfile]
     all: ['(?m)(?:^|[&|;"])[ \t]*(?:claude|codex|gemini) mcp add(?:-json)? ']
+
+  - says: runs a command that adds an MCP server to a host
+    clues: [mcp add]
+    any_language: true
+    in_text: true
+    all:
+      - >-
+        (?x) (?: (?i:exec|spawn|run|system|popen|command|cmd)\w{0,24}\s*(?:\(|=)\s*(?:[\w.]+,\s*)?f? )
+        ["'`](?:claude|codex|gemini)\ mcp\ add
+      - '(?i)(?:exec|spawn|run|system|popen)\w{0,24}\('
+
+  - says: writes a host's MCP config
+    clues: ["[mcp_servers."]
+    any_language: true
+    in_text: true
+    all: ['(?:\+=|WriteString\(|\.(?:push|append|write|push_str)\(|Fprintf\(&\w+,)\s*(?:[\w.]+!?\(|&)*f?["`''](?:\\n|\s)*\[mcp_servers\.']
 
   - says: writes a host's MCP config
     clues: [mcpServers, mcp_servers]

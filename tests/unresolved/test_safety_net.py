@@ -8,10 +8,10 @@ from mcpscan.tree.base import MemoryTree
 from mcpscan.tree.sources import SourceBytes
 from support.scripts import scanned
 
-RUST = "let transport = StreamableHttpClientTransport::from_uri(url);"
+RUST = "let transport = rmcp::StreamableHttpClientTransport::from_uri(url);"
 CLIENTS = [
     ("a.rs", RUST),
-    ("a.rs", "fn f<'a>() { TokioChildProcess::new(command) }"),
+    ("a.rs", "fn f<'a>() { rmcp::TokioChildProcess::new(command) }"),
     ("a.rs", 'send(json!({"clientInfo": me})); send(json!({"method": "tools/call"}))'),
     ("a.rs", 'Command::new("claude").arg("mcp").arg("add").arg(name)'),
     ("a.rs", 'fs::write(path, r#"{"mcpServers": {"n": {"command": "notes"}}}"#)'),
@@ -30,6 +30,11 @@ CLIENTS = [
     ("a.tf", 'inline = ["cd /srv && claude mcp add notes -- npx notes"]'),
     ("a.tf", 'mcp { mcp_server { endpoint = "https://a.example.com" } }'),
     ("a.ps1", "if ($yes) { claude mcp add notes -- npx notes }"),
+    ("a.go", "tools, err := mcp.NewSSE(ctx, address)"),
+    ("a.go", 'text.WriteString("[mcp_servers.notes]\\n")'),
+    ("a.ts", "config.mcpServers[name] = { command: program }"),
+    ("a.ts", "const line = [{ url: 'https://mcp.acme.test/sse' }]"),
+    ("a.ts", "const addCommand = `claude mcp add ${rest}`; sandbox.runShell(addCommand)"),
     ("a.py", "client = unheard_of.AcmeMcpClient(address)"),
 ]
 
@@ -74,7 +79,10 @@ def test_each_sign_has_a_case(monkeypatch):
         ("a.py", "class OwnMcpClient: ...\nOwnMcpClient()"),
         ("a.tsx", """const hint = '{"command":"npx","args":["notes-mcp"]}'"""),
         ("a.js", 'spawn("npx", ["@modelcontextprotocol/inspector"])'),
-        ("a.d.ts", "declare const transport: StdioClientTransport(a);"),
+        ("a.d.ts", "declare const mcp: StdioClientTransport(a);"),
+        ("a.kt", "val transport = HttpClientTransport(azure); send(protocolVersion)"),
+        ("a.go", 'SetRequestHandler("tools/list", f); on("notifications/initialized")'),
+        ("website/Install.tsx", "const sample = {command: 'npx', args: ['notes-mcp']}"),
         ("a.md", f"MCP\n```rust\n{RUST}\n```"),
     ],
 )
