@@ -17,6 +17,8 @@ MALWARE = {
     "summary": "Malicious code in notes-mcp",
     "affected": [{"package": {"ecosystem": "npm", "name": "notes-mcp"}, "versions": ["1.2.0"]}],
 }
+# It compiles, and fails on every server.
+FAULTY = "int(mcp.identity) > 0"
 POLICY = """\
 - id: no-wiki
   title: The wiki is closed
@@ -72,6 +74,18 @@ def test_the_operator_s_settings_and_policies_judge_every_agent(tmp_path):
         [reopened] = eventually(lambda: agent.findings(search="known-advisory"))
         assert reopened["first_seen"] == suppressed["first_seen"]
         assert agent.actions.count(("finding.opened", None)) == 3
+
+        label = '[capabilities]\n"url:https://crm.example.com/mcp" = ["database"]\n'
+        write(tmp_path, {"company.toml": f'exclude = ["old/**"]\n{label}'})
+        eventually(lambda: agent.get()["posture"]["capabilities"] == ["database"])
+        assert [s["identity"] for s in registry.items("mcp-servers", search="database")] == [
+            "url:https://crm.example.com/mcp"
+        ]
+
+        found = agent.findings()
+        write(tmp_path, {"policy.yaml": POLICY.replace('mcp.identity.contains("wiki")', FAULTY)})
+        eventually(lambda: registry.items("diagnostics", search="not-judged"))
+        assert [item["number"] for item in agent.findings()] == [item["number"] for item in found]
 
         write(agent.location, {".mcp.json": servers()})
         assert agent.detect()["total_talks_to"] == 0

@@ -9,7 +9,7 @@ from mcpscan import Report
 from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.registry.standing import standing, with_usual_ids
 from mcpscan.scanning.settings.choices import SCAN_METHODS
-from support import reports
+from support import pages, reports
 
 
 def unread(code, path, report=None):
@@ -38,6 +38,22 @@ def test_a_file_that_went_unread_keeps_its_servers(code, path, kept):
     broken = unread(code, path)
     assert (reports.GIT in after(reports.shop(), broken, broken)) is kept
     assert after(reports.shop(), broken, Report()) == set()
+
+
+@pytest.mark.parametrize(
+    ("path", "field"),
+    [
+        ("ops/server.py", "definitions"),
+        ("apps/shop/requirements.txt", "sdks"),
+        (".codex/config.toml", "agents"),
+    ],
+)
+def test_a_file_that_no_longer_parses_keeps_what_else_it_held(path, field):
+    report = replace(pages.shop_that_builds(), edges=(), diagnostics=())
+    for _ in range(3):
+        report = standing(report, unread("syntax-error", path), SCAN_METHODS)
+        assert [item.path for item in getattr(report, field)] == [path]
+    assert getattr(standing(report, Report(), SCAN_METHODS), field) == ()
 
 
 def test_a_file_that_never_parsed_in_full_can_still_lose_a_server():

@@ -13,7 +13,7 @@ from mcpscan.model.packages import LOOKUP_FAILED
 from mcpscan.model.records import ROOT_PROJECT
 from mcpscan.registry.tables import Json
 from mcpscan.report.report import Report
-from mcpscan.scanning.judge import judged
+from mcpscan.scanning.saved import judged_again
 from mcpscan.scanning.settings import Settings
 
 # Approvals expire, and the services learn of new advisories, with no change to any file.
@@ -63,15 +63,16 @@ class Judge:
             self._review_at = min(self._review_at, time.monotonic() + _RETRY_SECONDS)
             report = Answers({item.release: item for item in last().packages}).added_to(report)
         try:
-            return judged(report, settings, None)
+            return judged_again(report, replace(settings, lookups=None))
         except McpscanError as error:
             failure = Diagnostic("not-judged", ROOT_PROJECT, None, f"a policy failed: {error}")
+            # The agents and servers that they name may have left the report.
             kept = tuple(replace(item, agent=None, server=None) for item in last().findings)
             return replace(report, findings=kept, diagnostics=(*report.diagnostics, failure))
 
     def _checked_settings(self) -> Settings:
         settings = self._load()
-        judged(Report(), settings, None)
+        judged_again(Report(), replace(settings, lookups=None))
         return settings
 
     def _stamp_of_files(self) -> int:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from operator import attrgetter
 from typing import TypeVar
 
 from mcpscan.fleet.combining import is_shared
@@ -49,53 +50,31 @@ def standing(
         for item in new.diagnostics
         if item.code in UNREAD_CODES and (item.code, item.path) not in tolerated
     }
-    if hides_files:
-        unread.add(ROOT_PROJECT)
-    found = {(e.server, item.method, item.path) for e in new.edges for item in e.evidence}
-
-    def stands(edge: Edge, item: Evidence) -> bool:
-        if item.method not in methods:
-            return True
-        hidden = any(_is_under(path, unread) for path in _paths(item))
-        return hidden and (edge.server, item.method, item.path) not in found
-
-    kept = [
-        replace(edge, evidence=evidence)
-        for edge in old.edges
-        if (evidence := tuple(item for item in edge.evidence if stands(edge, item)))
-    ]
-
-    def unrefuted(method: Method, before: Iterable[_Located]) -> list[_Located]:
-        return [item for item in before if method not in methods or _is_under(item.path, unread)]
-
-    hosts = unrefuted("config_files", (agent for agent in old.agents if agent.kind == "host"))
-    declared = {(sdk.path, sdk.name) for sdk in new.sdks}
-    sdks = [s for s in unrefuted("dependencies", old.sdks) if (s.path, s.name) not in declared]
-    sought_servers = new.records(Report, "definitions")
-    built = unrefuted("code_scan", old.definitions) if sought_servers else old.definitions
-    flaws = [*unrefuted("config_files", old.file_flaws), *new.file_flaws]
-    old = with_edges(old, kept)
-    agents = {agent.id: agent for agent in (*hosts, *old.agents, *new.agents)}
-    definitions = {definition.id: definition for definition in (*built, *new.definitions)}
+    kept = _unrefuted(old, new, methods, {ROOT_PROJECT} if hides_files else unread)
+    found_agents = {agent.id for agent in new.agents}
+    hosts = [a for a in kept.agents if a.kind == "host" and a.id not in found_agents]
+    located = hosts, kept.sdks, kept.definitions, kept.file_flaws
+    in_doubt = {path for edge in kept.edges for item in edge.evidence for path in _paths(item)}
+    in_doubt.update(item.path for items in located for item in items)
+    definitions = (*kept.definitions, *new.definitions)
+    built = {definition.id for definition in definitions}
     servers = {
-        server.id: server if server.definition in definitions else replace(server, definition=None)
-        for server in (*old.servers, *new.servers)
+        server.id: server if server.definition in built else replace(server, definition=None)
+        for server in (*kept.servers, *new.servers)
     }
-    packages = {item.release: item for item in (*(old.packages if kept else ()), *new.packages)}
-    in_doubt = {path for edge in kept for item in edge.evidence for path in _paths(item)}
     return in_order(
         Report(
-            agents=tuple(agents.values()),
+            agents=tuple({agent.id: agent for agent in (*kept.agents, *new.agents)}.values()),
             servers=tuple(servers.values()),
-            sdks=(*sdks, *new.sdks),
-            definitions=tuple(definitions.values()),
-            file_flaws=tuple(flaws),
-            edges=tuple(_merged([*new.edges, *kept])),
-            delegations=tuple({*old.delegations, *new.delegations}),
+            edges=tuple(_merged([*new.edges, *kept.edges])),
+            delegations=tuple({*kept.delegations, *new.delegations}),
+            sdks=(*kept.sdks, *new.sdks),
+            definitions=definitions,
+            file_flaws=(*kept.file_flaws, *new.file_flaws),
+            packages=tuple({p.release: p for p in (*kept.packages, *new.packages)}.values()),
+            unrecorded=tuple(sorted({*kept.unrecorded, *new.unrecorded})),
             coverage=new.coverage,
-            packages=tuple(packages.values()),
             owners=new.owners,
-            unrecorded=tuple(sorted({*new.unrecorded, *(old.unrecorded if kept else ())})),
             diagnostics=tuple(
                 {item for item in old.diagnostics if item.path in in_doubt}
                 | {
@@ -106,6 +85,48 @@ def standing(
             ),
         )
     )
+
+
+def _unrefuted(old: Report, new: Report, methods: Collection[Method], unread: set[str]) -> Report:
+    """The part of `old` that the new scan neither found again nor was placed to find."""
+    found = {(e.server, item.method, item.path) for e in new.edges for item in e.evidence}
+
+    def stands(edge: Edge, item: Evidence) -> bool:
+        if item.method not in methods:
+            return True
+        hidden = any(_is_under(path, unread) for path in _paths(item))
+        return hidden and (edge.server, item.method, item.path) not in found
+
+    def missed(
+        method: Method, before: Iterable[_Located], after: Iterable[_Located], *key: str
+    ) -> tuple[_Located, ...]:
+        """`key` names the fields that tell one item from another."""
+        key_of = attrgetter(*key)
+        again = set(map(key_of, after))
+        unseen = (item for item in before if key_of(item) not in again)
+        return tuple(i for i in unseen if method not in methods or _is_under(i.path, unread))
+
+    edges = [
+        replace(edge, evidence=evidence)
+        for edge in old.edges
+        if (evidence := tuple(item for item in edge.evidence if stands(edge, item)))
+    ]
+    connected = with_edges(old, edges)
+    hosts = missed("config_files", (a for a in old.agents if a.kind == "host"), new.agents, "id")
+    definitions = missed("code_scan", old.definitions, new.definitions, "id")
+    kept = Report(
+        agents=(*hosts, *connected.agents),
+        servers=connected.servers,
+        edges=connected.edges,
+        delegations=connected.delegations,
+        sdks=missed("dependencies", old.sdks, new.sdks, "path", "name"),
+        # A report of the first release says nothing of built servers.
+        definitions=definitions if new.records(Report, "definitions") else old.definitions,
+        file_flaws=missed("config_files", old.file_flaws, new.file_flaws, "path", "kind"),
+    )
+    if not (kept.edges or kept.sdks):
+        return kept
+    return replace(kept, packages=old.packages, unrecorded=old.unrecorded)
 
 
 def _paths(item: Evidence) -> list[str]:
