@@ -3,7 +3,7 @@
 A case has `name`, `why`, `files` (path: text) and `servers`, the exact set of identities. It may
 have `encoding` (path: codec), `disabled` (servers), `secrets` (to be in no output), `diagnostic`
 (a warning must name one of the files) and, by server, `transports`, `confidence` (of its best
-edge), `tools` and `agents` (the declared ones).
+edge), `tools` and `agents` (the declared ones). `deployed` is all servers' `deployed_as`.
 """
 
 import json
@@ -37,6 +37,8 @@ def test_case(case, tmp_path, capsys):
     assert {server["identity"] for server in report["servers"]} == set(case["servers"])
     for server in case["servers"]:
         check_edges(case, report, server)
+    deployed = {value for server in report["servers"] for value in server["deployed_as"]}
+    assert deployed == set(case.get("deployed", deployed))
     if case.get("diagnostic"):
         assert {item["path"] for item in report["diagnostics"]} & set(case["files"])
     assert Report.from_dict(report).to_dict() == report

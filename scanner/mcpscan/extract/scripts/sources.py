@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from mcpscan.documents import BlockText, LinedDict, LinedList, parse_text, syntax_of
 from mcpscan.documents.dockerfile import Instruction, instructions
+from mcpscan.extract.deployments.workload import settings_in
 from mcpscan.extract.scripts.files import ScriptFile
 from mcpscan.model.text import hole
 from mcpscan.rulebook.host_commands import host_commands
@@ -43,7 +44,7 @@ def scripts_in(file: ScriptFile) -> Iterator[Script]:
 def _as_shell(instruction: Instruction) -> str:
     keyword, _, text, _ = instruction
     if keyword in ("ARG", "ENV"):
-        return assignments_of(instruction)
+        return _assignments(instruction)
     if keyword in ("COPY", "ADD") and text.startswith("<<"):
         first, _, body = text.partition("\n")
         return f"cat {first.split()[0]} > {first.split()[-1]}\n{body}"
@@ -62,7 +63,7 @@ def _on_one_line(quoted: re.Match[str]) -> str:
     return quoted[0].replace("\\\n", "")
 
 
-def assignments_of(instruction: Instruction) -> str:
+def _assignments(instruction: Instruction) -> str:
     """An `ARG` or `ENV` as shell code."""
     name, *value = instruction.text.split(None, 1) or [""]
     if "=" in name or not value:
@@ -98,7 +99,8 @@ def _in_structure(value: object, variables: Mapping[str, str]) -> Iterator[Scrip
             yield from _in_structure(item, variables)
     elif isinstance(value, LinedDict):
         for key in rules.variable_keys:
-            variables = {**variables, **named_values(value.get(key))}
+            given = settings_in(value.get(key), "").items()
+            variables = {**variables, **{name: one.value for name, one in given if one.value}}
         for key, item in value.items():
             if key in rules.script_keys:
                 if key == "command" and _are_words(item) and isinstance(value.get("args"), list):
@@ -136,13 +138,3 @@ def _are_words(value: object) -> bool:
     if not isinstance(value, list) or len(value) < 1:
         return False
     return all(isinstance(item, str | int) for item in value) and len(str(value[0]).split()) == 1
-
-
-def named_values(value: object) -> dict[str, str]:
-    """From a map, a list of `NAME=value`, or a list of `{name, value}`."""
-    if isinstance(value, list):
-        rows = [item for item in value if isinstance(item, dict) and "name" in item]
-        pairs = [item.partition("=") for item in value if isinstance(item, str) and "=" in item]
-        value = {str(row["name"]): row.get("value") for row in rows} | {n: v for n, _, v in pairs}
-    items = value.items() if isinstance(value, dict) else ()
-    return {name: str(item) for name, item in items if isinstance(item, str | int | float)}
