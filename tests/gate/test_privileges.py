@@ -192,3 +192,10 @@ RAW_CLIENT = 'require "mcp"\nMCP::Client.new(transport: MCP::Client::HTTP.new(ur
 )
 def test_a_file_that_newly_has_an_unresolved_client(pull_request, base, blocking):
     assert pull_request(base, {"lib/client.rb": RAW_CLIENT}).blocking == blocking
+
+
+@pytest.mark.parametrize(("folder", "blocking"), [("lib", []), ("app", ["unresolved-client"])])
+def test_an_unresolved_client_may_take_a_removed_ones_place(pull_request, folder, blocking):
+    base = {"lib/client.py": "from mcp.client.sse import sse_client\nsse_client(input())"}
+    change = {"lib/client.py": None, f"{folder}/client.rb": RAW_CLIENT}
+    assert pull_request(base, change).blocking == blocking

@@ -134,5 +134,10 @@ def _newly_reached(
         had = before[old] if old and (agent.test or not old.test) else ()
         known = {(link.server.id, link.variant) for link in had}
         for link in only_by_delegation(agent, in_reach):
-            if link in kept and (kept[link].server.id, kept[link].variant) not in known:
+            if link in kept:
+                is_new = (kept[link].server.id, kept[link].variant) not in known
+            else:
+                # No policy speaks of a test's new link, but here production uses it.
+                is_new = link.test and not agent.test
+            if is_new:
                 yield agent, link

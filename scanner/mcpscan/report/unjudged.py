@@ -86,14 +86,23 @@ def _may_hide(found: Diagnostic, history: History) -> bool:
 
 
 def _newly_unresolved(base: Report, report: Report, history: History) -> list[Diagnostic]:
-    before, after = ({d.path: d for d in _first_of_each(r, {UNRESOLVED})} for r in (base, report))
+    after = {found.path: found for found in _first_of_each(report, {UNRESOLVED})}
+    before = {found.path for found in _first_of_each(base, {UNRESOLVED})}
+    # What is left of a client whose file was split may show no connection of its own.
+    before |= {path for path, _ in _traced(base) if history.is_removed(path)}
     pairs = {path: path for path in after if path in before}
-    pair_rest(before, after, pairs, history.renamed)
-    # A client that was taken out of one file and put into another of the same folder.
-    pair_rest(before, after, pairs, lambda a, b: posixpath.dirname(a) == posixpath.dirname(b))
-    return [
-        found for path, found in after.items() if path not in pairs and _may_hide(found, history)
-    ]
+    pair_rest(sorted(before), after, pairs, history.renamed)
+    pair_rest(sorted(before), after, pairs, _in_one_folder)
+    return [d for path, d in after.items() if path not in pairs and _may_hide(d, history)]
+
+
+def _in_one_folder(first: str, second: str) -> bool:
+    return posixpath.dirname(first) == posixpath.dirname(second)
+
+
+def _traced(report: Report) -> set[tuple[str, int]]:
+    evidence = (item for edge in report.edges for item in edge.evidence)
+    return {place for item in evidence for place in ((item.path, item.line), *item.trace)}
 
 
 def _feeding_cuts(report: Report, history: History) -> Iterator[Diagnostic]:
@@ -108,12 +117,7 @@ def _feeding_cuts(report: Report, history: History) -> Iterator[Diagnostic]:
     # In these languages, the files of one folder need no import to call each other.
     packages = {posixpath.dirname(path) for path in cut if path.endswith((".go", ".java", ".cs"))}
     # A value that the report traces to its line has been judged there.
-    traced = {
-        place
-        for edge in report.edges
-        for item in edge.evidence
-        for place in ((item.path, item.line), *item.trace)
-    }
+    traced = _traced(report)
     edited = [path for path in history.edited_paths(_suffixes(cut)) if not is_test(path)]
     known = {sign for path in edited for _, sign in _launch_values(history, path, in_base=True)}
     for path in edited:

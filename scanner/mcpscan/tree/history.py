@@ -28,6 +28,9 @@ class History:
     def is_same_file(self, old: str, new: str) -> bool:
         return old == new or self.renamed(old, new)
 
+    def is_removed(self, path: str) -> bool:
+        return self._tree is not None and not self._tree.has_file(path)
+
     def renamed(self, old: str, new: str) -> bool:
         """Whether one took the other's place, with its name or at least half of its lines."""
         keeps_name = posixpath.basename(old) == posixpath.basename(new)
