@@ -1,0 +1,6 @@
+# Clients of MCP Toolbox for Databases.
+- id: go.toolbox.client
+  packages: [github.com/googleapis/mcp-toolbox-sdk-go]
+  call: NewToolboxClient
+  signature: [url]
+  server: {transport: streamable_http, url: url, url_path: /mcp}
