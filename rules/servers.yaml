@@ -106,9 +106,13 @@ sdks:
     - npm:@voltagent/core
     - npm:agents
     - npm:ai
+    - npm:ai-sdk-provider-claude-code
     - npm:openai
     - go:github.com/anthropics/anthropic-sdk-go
     - go:github.com/firebase/genkit/go
+    - go:github.com/github/copilot-sdk/go
+    - go:github.com/gollem-dev/gollem
+    - go:github.com/m-mizutani/gollem
     - go:github.com/openai/openai-go
     - go:google.golang.org/adk
     - go:trpc.group/trpc-go/trpc-agent-go

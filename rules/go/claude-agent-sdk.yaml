@@ -9,20 +9,29 @@
   server: {transport: sse, url: URL, header_names: Headers}
 - id: go.claude-agent-sdk.http
   packages: *ports
-  call: [McpHTTPServerConfig, McpHttpServerConfig, MCPHTTPServerConfig]
+  call: [McpHTTPServerConfig, MCPHTTPServerConfig]
   server: {transport: streamable_http, url: URL, header_names: Headers}
 - id: go.claude-agent-sdk.servers
   packages: *ports
   call: [WithMcpServers, WithMCPServers]
   signature: [servers]
-  servers: {each: servers}
+  servers:
+    each: servers
+    # Some ports have one struct for every transport, and some take a plain map.
+    entry:
+      transport_from: [Type, type]
+      command: [Command, command]
+      args: [Args, args]
+      env_names: [Env, env]
+      url: [URL, url]
+      header_names: [Headers, headers]
 - id: go.claude-agent-sdk.in-process
   packages: *ports
-  call: [WithSdkMcpServer, WithMcpServer, WithMCPServer]
+  call: [WithSdkMcpServer, WithMcpServer]
   signature: [name, server]
   server: {name: name, target: server}
 - id: go.claude-agent-sdk.server
   packages: *ports
-  call: [CreateSDKMcpServer, CreateSdkMcpServer, CreateSDKMCPServer, NewSDKMCPServer]
+  call: [CreateSDKMcpServer, CreateSdkMcpServer, CreateMcpServer, NewSDKMCPServer]
   signature: [name]
-  serves: {name: name}
+  serves: {name: [name.Name, name]}

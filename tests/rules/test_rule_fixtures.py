@@ -108,7 +108,7 @@ def test_sdk_rules_agree_with_the_catalog(language):
 def test_every_library_is_in_the_docs(language):
     page = (FIXTURES.parent / "docs" / "libraries.md").read_text("utf-8")
     section = page.lower().partition(f"\n## {language}")[2].partition("\n## ")[0]
-    documented = set(re.findall(r"^\| `([\w-]+)` \|", section, re.MULTILINE))
+    documented = set(re.findall(r"^\| `([\w-]+)`", section, re.MULTILINE))
     assert documented == {rule.library for rule in builtin_rules(language)}
 
 

@@ -53,7 +53,7 @@ def describe(values: Mapping[str, Any], fields: Fields) -> Launch | None:
         url = None
     stated = fields.transport or transport_spelt(values.get("transport_from", ""))
     if url is not None and (command is None or _prefers_url(command, url, stated)):
-        launch.url = url = values.get("url_base", "") + url
+        launch.url = url = _with_path(values.get("url_base", "") + url, fields.url_path)
         launch.transport = stated if stated not in (None, "stdio") else _url_transport(url, fields)
     elif command is not None:
         words = [*fields.runner, *_words(command), *_words(values.get("args", []))]
@@ -88,6 +88,13 @@ def _prefers_url(command: object, url: str, stated: Transport | None) -> bool:
     if stated is not None:
         return stated != "stdio"
     return isinstance(command, str) and has_hole(command) and is_url(url)
+
+
+def _with_path(url: str, path: str) -> str:
+    address, mark, query = url.partition("?")
+    if not path or f"{path}/" in f"{address.rpartition('://')[2]}/":
+        return url
+    return address.rstrip("/") + path + mark + query
 
 
 def _url_transport(url: str, fields: Fields) -> Transport:

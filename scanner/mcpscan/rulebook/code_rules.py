@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
@@ -91,9 +92,7 @@ def _fields(data: Mapping[str, Any]) -> Fields:
         field: tuple((*holder, *selector) for holder in holders for selector in written)
         for field, written in fields.selectors.items()
     }
-    return Fields(
-        selectors, fields.transport, fields.url_transport, fields.url_endings, fields.runner
-    )
+    return replace(fields, selectors=selectors)
 
 
 def language_of_rule(data: Mapping[str, Any]) -> str | None:

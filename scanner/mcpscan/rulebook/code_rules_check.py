@@ -24,6 +24,7 @@ _FIELDS = _SELECTED | {
     "transport": Transport,
     "url_transport": Transport,
     "url_endings": dict[str, Transport],
+    "url_path": _Text,
     "runner": _NameList,
 }
 _Entry = _Dialect | section(_FIELDS)

@@ -32,7 +32,7 @@ SELECTED_FIELDS = (
     "header_names",
     "secrets",
 )
-CONSTANT_FIELDS = ("like", "transport", "url_transport", "url_endings", "runner")
+CONSTANT_FIELDS = ("like", "transport", "url_transport", "url_endings", "url_path", "runner")
 _NOT_LETTERS = re.compile("[^a-z]")
 
 
@@ -47,6 +47,8 @@ class Fields:
     url_endings: Mapping[str, Transport] = field(default_factory=dict)
     # The words that the library puts before the command, as `npx` before a package.
     runner: tuple[str, ...] = ()
+    # The path that the library appends to a URL that does not have it.
+    url_path: str = ""
 
 
 def selectors_of(written: str | list[str]) -> tuple[Selector, ...]:
@@ -64,6 +66,7 @@ def fields_from(data: Mapping[str, Any]) -> Fields:
         data.get("url_transport"),
         data.get("url_endings", {}),
         tuple(data.get("runner", ())),
+        data.get("url_path", ""),
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 # Each has a package in mcpscan.languages, and folders in rules/ and grammars/.
@@ -23,7 +24,7 @@ class PackageSyntax(NamedTuple):
 
     def starts(self, module: str, prefixes: tuple[str, ...]) -> bool:
         module = self.version.sub("", module) if self.version else module
-        return (module + self.separator).startswith(prefixes)
+        return _any_of(prefixes).match(module + self.separator) is not None
 
     def spelt(self, package: str) -> str:
         return self.separator.join(package.rstrip("*").split(self.separator)[: self.spelt_parts])
@@ -39,3 +40,10 @@ class PackageSyntax(NamedTuple):
             return module, names
         path = (*module.split("."), *names)
         return ".".join(path), path
+
+
+@cache
+def _any_of(prefixes: tuple[str, ...]) -> re.Pattern[str]:
+    """A `*` in a prefix stands for one part of a path, such as a repository's owner."""
+    patterns = (re.escape(prefix).replace(r"\*", "[^/]+") for prefix in prefixes)
+    return re.compile("|".join(patterns) if prefixes else "(?!)")

@@ -330,7 +330,8 @@ class NamedTexts(Object):
         self._found: list[tuple[tuple[str, str], Choices]] = []
         if isinstance(value, Seq):
             items = collections.element_values(ev, value)
-            self._found = [((item, ""), via) for item, via in items if isinstance(item, str)]
+            lines = [r for item, via in items for r in joined(_as_assignment(ev, item), via)]
+            self._found = [((line, ""), via) for line, via in lines if isinstance(line, str)]
         # A library's own map type, such as Go's http.Header, is written as a struct literal.
         value = value.args.keywords if isinstance(value, External) else value
         for entry, via in collections.entries(ev, value) if isinstance(value, Map) else ():
@@ -347,6 +348,18 @@ class NamedTexts(Object):
             if own.agrees(via):
                 named.setdefault(name, text)
         return list(named) if self._is_list else named
+
+
+def _as_assignment(ev: Evaluator, item: Value) -> Results:
+    """An item with a name and a value, as `NAME=value`."""
+    if not isinstance(item, Map | External):
+        return only(item)
+    values = select_all(ev, item, [("value",), ("Value",)]) or only(UNKNOWN_TEXT)
+    return [
+        (f"{name}={value if isinstance(value, str) else text_of(value)}", both)
+        for name, via in texts(ev, item, [("name",), ("Name",)])
+        for value, both in joined(values, via)
+    ]
 
 
 def _named_value(ev: Evaluator, entry: collections.Entry) -> Results:
