@@ -98,6 +98,10 @@ STOPS = {
         mcp(f"{FILES} ./keys") | {"docs/a.md": None},
     ),
     "renamed and given a server": ({"a.py": agent("A", "a")}, {"a.py": agent("B", "a", "b")}),
+    "first use of a listed package": (
+        {"requirements.txt": "mcp-server-git"},
+        {"a.py": agent("A", "uvx mcp-server-git")},
+    ),
     "https to http": (mcp("https://db/mcp"), mcp("http://db/mcp")),
     "https on another port": (mcp("http://db/mcp"), mcp("https://db:8443/mcp")),
     "second call site for another variable": (

@@ -86,6 +86,11 @@ def test_another_entry_is_no_way_round(pull_request, change):
     assert pull_request(APPROVED | mcp(f"{FILES} ./docs"), change).blocking == ["wider-access"]
 
 
+def test_another_path_on_an_approved_host_is_no_way_round(pull_request):
+    base = APPROVED | mcp("https://a.example/mcp/readonly")
+    assert pull_request(base, mcp("https://a.example/mcp")).blocking == ["lost-restriction"]
+
+
 def test_two_hidden_hosts_on_one_line_are_two_servers(pull_request):
     def config(*urls):
         entries = ", ".join(f'"s{n}": {{"url": "{url}"}}' for n, url in enumerate(urls))

@@ -108,8 +108,10 @@ def _reason_for(entries: Sequence[Entry]) -> str:
 
 
 def _comment(entry: Entry) -> str:
-    ids = (f" (finding {f.id})" for f in entry.findings if entry.table == "approve" and f.new)
-    return visible(entry.summary + "".join(ids))
+    """An approval says what it is for by itself, and a suppression's id does not."""
+    if entry.table == "suppress":
+        return visible(entry.summary)
+    return " ".join(f"(finding {finding.id})" for finding in entry.findings if finding.new)
 
 
 def _check_readable(content: bytes, name: str) -> None:

@@ -38,7 +38,7 @@ def markdown_within(
 
 
 def _document(report: Report, view: View, rows: int | None, in_full: bool) -> str:
-    review = list(_review(report, report.changes, view, rows)) if report.changes else []
+    review = list(_review(report, report.changes, view, rows, in_full)) if report.changes else []
     # An explanation takes about as much room as ten rows.
     explanations = list(markdown_blocks(summary.asked_about(report), rows and rows // 10))
     if review and not in_full:
@@ -81,10 +81,12 @@ def _codes(values: Sequence[str], separator: str = ", ") -> str:
     return separator.join([*map(code, shown), *filter(None, [note.removesuffix(" not shown.")])])
 
 
-def _review(report: Report, changes: Changes, view: View, rows: int | None) -> Iterator[str]:
+def _review(
+    report: Report, changes: Changes, view: View, rows: int | None, in_full: bool
+) -> Iterator[str]:
     review = review_of(report, changes, view)
     flagged = sum(bool(row.findings) for row in review.rows)
-    if not view.verbose:
+    if not in_full:
         rows = min(flagged + _PASSING_ROWS_SHOWN, len(review.rows) if rows is None else rows)
     yield f"**{review.verdict}** Compared with {prose(base_name(changes))}."
     heads = "Where", "Change", "Can now", "Verdict"

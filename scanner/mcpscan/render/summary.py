@@ -13,9 +13,7 @@ from mcpscan.render.text import View, count
 from mcpscan.report.report import Report
 
 HOW_TO_APPROVE = "To accept findings, run mcpscan approve, which writes mcpscan.toml."
-APPROVALS_COME_FROM_BASE = (
-    "Approvals are read from the base, so merge that in a change of its own first."
-)
+APPROVALS_COME_FROM_BASE = "Approvals are read from the base, so merge the settings first."
 _NO_APPROVALS = "A scan of many repositories applies none of their own approvals: use --settings."
 _REPOSITORIES_NAMED = 5
 _KINDS = {"python": "Python", "javascript": "JS/TS", "go": "Go"}
@@ -170,8 +168,10 @@ def finding_totals(report: Report) -> str:
 def approval_advice(report: Report) -> str:
     if report.repositories:
         return _NO_APPROVALS
-    from_base = report.changes is not None and report.changes.base is not None
-    return f"{HOW_TO_APPROVE} {APPROVALS_COME_FROM_BASE}" if from_base else HOW_TO_APPROVE
+    if report.changes is None:
+        return HOW_TO_APPROVE
+    advice = "To accept a finding, run mcpscan approve --finding ID on this branch."
+    return f"{advice} {APPROVALS_COME_FROM_BASE}" if report.changes.base else advice
 
 
 def before_and_after(difference: Difference) -> str:

@@ -96,15 +96,20 @@ def _marks(
     history: History,
 ) -> dict[Link, list[Mark]]:
     shipped: dict[str, list[Link]] = defaultdict(list)
+    replaced: dict[str, list[Link]] = defaultdict(list)
+    remaining = set(kept.values())
     for old in before:
         if not (old.test or old.is_only_dependency or old.server.identity == DYNAMIC):
             shipped[old.server.identity].append(old)
+            # Such as `/mcp/readonly`, when `/mcp` takes its place under the same name.
+            replaced[old.server.name] += [old] * (old not in remaining)
     marks = {}
     for link in after:
         if link in kept:
             found = marks_of_kept(kept[link], link, history)
         else:
-            found = marks_of_added(link, shipped[link.server.identity], history)
+            others = shipped[link.server.identity] or replaced[link.server.name]
+            found = marks_of_added(link, others, history)
         marks[link] = [mark for mark in found if mark.name not in skipped]
     return marks
 

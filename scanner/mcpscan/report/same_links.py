@@ -89,9 +89,10 @@ class Pairing:
             # A config that was given a name that a host reads, or another host's.
             return in_same_file and was.kind != "declared"
         # A move to another SDK, which has agents where the old one had a bare client.
-        is_migration = (
-            libraries_of(old.uses).isdisjoint(libraries_of(new.uses)) and was.kind == "program"
+        was_client = was.kind == "program" and all(
+            use.method == "code_scan" and not use.inferred for use in old.uses
         )
+        is_migration = was_client and libraries_of(old.uses).isdisjoint(libraries_of(new.uses))
         return is_migration and now not in self.agents and now.project == was.project
 
     def _pair_repeats(self, before: Sequence[Link], after: Sequence[Link]) -> None:

@@ -25,11 +25,12 @@ class Mark(NamedTuple):
 
 
 def marks_of_added(link: Link, others: Sequence[Link], history: History) -> Iterator[Mark]:
-    """`others` are the base's links to the same identity, which set what an approval was for."""
+    """`others` are the base's links to the same server, which show what it was approved with."""
     # A registry override anywhere voids the approval of the whole edge.
     site = next((item for item in link.uses if item.registry), link.uses[0])
     yield Mark(site, "added")
-    if site.target and others and all(old.variant != link.variant for old in others):
+    launched = {old.variant for old in others if old.server.identity == link.server.identity}
+    if site.target and launched and link.variant not in launched:
         yield Mark(site, "new_target")
     peers = [use for old in others if old.variant == link.variant for use in old.uses]
     for item in link.uses:

@@ -30,7 +30,8 @@ def with_tables(content: bytes, name: str, tables: Iterable[NewTable]) -> bytes:
             settings[key].append(inline)
         else:
             header = key if name == OWN_FILE else f"tool.mcpscan.{key}"
-            appended.append(f"# {comment}\n[[{header}]]\n{tomlkit.dumps(values)}")
+            above = comment and f"# {comment}\n"
+            appended.append(f"{above}[[{header}]]\n{tomlkit.dumps(values)}")
     parts = [tomlkit.dumps(document).removesuffix("\n") + "\n"] * bool(content.strip())
     text = "\n".join([*parts, *appended])
     return (text.replace("\n", "\r\n") if b"\r\n" in widened(content) else text).encode()
