@@ -140,3 +140,20 @@ def test_a_value_is_sealed_and_shown():
     assert one.edges[0].evidence[0].hidden_server != other.edges[0].evidence[0].hidden_server
     for render in (render_table, render_dot):
         assert "url:https://*.example.com/*/sse" in render(one, View())
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        compose("build: desk, environment: ['TOOLS=http://tools/${API_KEY:-tulip}']"),
+        {"desk/Dockerfile": "FROM a\nARG TOKEN=tulip\nENV TOOLS=http://tools/$TOKEN"},
+        {
+            "a.yaml": workload(
+                "image: desk, env: [{name: KEY, value: tulip},"
+                " {name: TOOLS, value: 'http://tools/$(KEY)'}]"
+            )
+        },
+    ],
+)
+def test_a_credential_inside_a_value_is_withheld(files):
+    assert deployed(files) == ["url:http://tools/*/sse"]

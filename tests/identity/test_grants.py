@@ -46,6 +46,7 @@ def grants_of(line, **fields):
         ("docker exec --privileged box notes --read-only", "privileged read_only"),
         ("docker compose run -v /:/h notes", "mount:/"),
         (f"ssh box {FILES}@1.0.0 /srv", "path:/srv pinned_target"),
+        (f"{FILES} --zone tulip --quiet docs", "path:./docs"),
         ("sudo npx notes", "privileged"),
         (f"{FILES} --token /tulip /0f3a9c1e5b2d4f60aa", "path:*"),
     ],

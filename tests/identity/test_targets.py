@@ -37,6 +37,8 @@ ONE, OTHER = "k3j5h2g7f8d9s1a4q6w0", "z9x8c7v6b5n4m3l2k1j0"
         ("python3 -c tulip", "command:python3", "inline code"),
         ("socat STDIO TCP:far:8811", "command:socat", "STDIO TCP:far:8811"),
         ("uv --directory /opt/a run main.py", "local:main.py", "local:/opt/a/main.py"),
+        ("socat - SSL:far:1,tulip", "command:socat", "- SSL:far:1"),
+        ("docker run acme/notes mcp-tulip", "oci:acme/notes", None),
         ("npx notes run x", "npm:notes", None),
     ],
 )

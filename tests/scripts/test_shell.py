@@ -201,3 +201,14 @@ def test_words_and_lines_from_source_code():
     ):
         ((launch, host, _),) = configured_by(command)
         assert (launch.name, launch.url, host) == ("n", address, "claude-code")
+
+
+def test_a_credential_given_to_jq_is_withheld():
+    script = f"""jq --arg token tulip '.mcpServers.n.url = "{URL}/\\($token)"' a > a.json"""
+    assert identities({"a.sh": script}) == [f"url:{URL}/*"]
+
+
+def test_a_host_with_a_config_stays_one_agent_at_that_config():
+    files = {".mcp.json": MAP, ".devcontainer/a.sh": "claude mcp add m -- uvx more"}
+    report = scanned(files)
+    assert ([agent.path for agent in report.agents], len(report.edges)) == ([".mcp.json"], 2)

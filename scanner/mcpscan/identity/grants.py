@@ -93,7 +93,10 @@ def _of_arguments(
             pass
         elif "://" in word:
             yield from of_url(word)
-        elif all_folders or (not follows_flag and _is_folder(word)):
+        elif follows_flag:
+            if all_folders and (_is_folder(word) or in_tree(word)):
+                yield f"path:{_path(word)}"
+        elif all_folders or _is_folder(word):
             yield f"path:{_path(word)}"
         follows_flag = word.startswith("-") and not equals and word != "--"
 

@@ -21,6 +21,7 @@ from mcpscan.rulebook.runners import runners
 _MAX_NESTING = 4
 # `name@1.2`, and Maven's `group:artifact:1.2`.
 _VERSIONED = re.compile(r"(.+?)(?:@(latest|v?[0-9][^@/]*)|:(RELEASE|LATEST|[0-9][\w.-]*))")
+_SERVER_PROGRAM = re.compile(r"mcp-server-[\w-]+|\w[\w-]*-mcp(?:-server)?")
 _EXACT_VERSION = re.compile(r"v?[0-9]+\.[0-9]+\.[0-9]+[\w.+-]*|sha256:\w+|[0-9a-f]{40}")
 
 
@@ -101,7 +102,11 @@ class Launched:
 
     def _name(self, word: str) -> None:
         url = split_url(word)
-        self.parts.append(f"{url.scheme}://{url.address}{url.path}" if url else word)
+        name = f"{url.scheme}://{url.address}{url.path}" if url else word
+        # What follows a space or a comma is arguments or options, which may hold a secret.
+        shown, *rest = re.split(r"[\s,]", name, maxsplit=1)
+        self.parts.append(shown)
+        self.unshown += rest
 
     def _package(self, word: str) -> None:
         versioned = _VERSIONED.fullmatch(word[:500])
@@ -169,7 +174,7 @@ def _starts_a_program(word: str) -> bool:
         or f"command:{name}" in launchers()
         or operands.is_script(word)
         or "/bin/" in word
-        or ("mcp" in name and word[:1].isalpha() and "=" not in word and "://" not in word)
+        or _SERVER_PROGRAM.fullmatch(word) is not None
     )
 
 

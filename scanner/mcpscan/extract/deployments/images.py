@@ -6,11 +6,11 @@ from collections.abc import Mapping
 
 from mcpscan.documents.dockerfile import Instruction, instructions
 from mcpscan.documents.limits import MAX_BYTES
-from mcpscan.extract.deployments.workload import Setting, Workload, is_inside
+from mcpscan.extract.deployments.workload import Setting, Workload, is_inside, value_of_variable
 from mcpscan.identity.shell import split_script
 from mcpscan.languages.known import language_of
 from mcpscan.model.records import ROOT_PROJECT, Place
-from mcpscan.model.text import hole, variable_hole
+from mcpscan.model.text import hole
 from mcpscan.tree.base import Tree
 from mcpscan.tree.decoding import to_text
 from mcpscan.tree.layout import join_inside
@@ -28,7 +28,7 @@ def interpolated(text: str, known: Mapping[str, str]) -> str:
         if name is None:
             return "\0"
         default = found[4] if (found[3] or "").endswith("-") else None
-        return known.get(name) or default or variable_hole(name)
+        return value_of_variable(name, known.get(name) or default)
 
     # The innermost go first, as in `${A:-${B}}`.
     for _ in range(_MAX_NESTING):

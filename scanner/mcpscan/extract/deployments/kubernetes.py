@@ -15,8 +15,8 @@ from mcpscan.extract.deployments.workload import (
     settings_in,
     table,
     text,
+    value_of_variable,
 )
-from mcpscan.model.text import variable_hole
 
 CLUSTER = "cluster"
 _REFERENCE = re.compile(r"\$\((\w+)\)")
@@ -133,6 +133,6 @@ def _expanded(value: str, earlier: dict[str, Setting]) -> str:
 
     def replacement(found: re.Match[str]) -> str:
         known = earlier[found[1]].value if found[1] in earlier else ""
-        return known if 0 < len(known) <= _MAX_VALUE else variable_hole(found[1])
+        return value_of_variable(found[1], known if len(known) <= _MAX_VALUE else None)
 
     return _REFERENCE.sub(replacement, value[:_MAX_VALUE])

@@ -10,7 +10,7 @@ from mcpscan.extract.configs.written import entries_in_text
 from mcpscan.extract.deployments.files import Deployments
 from mcpscan.extract.deployments.kubernetes import CLUSTER
 from mcpscan.extract.deployments.programs import Programs
-from mcpscan.extract.deployments.workload import Setting, Workload, is_inside
+from mcpscan.extract.deployments.workload import Setting, Workload, is_inside, value_of_variable
 from mcpscan.extract.entry import is_url
 from mcpscan.identity.exact import host_of, with_deployments
 from mcpscan.identity.launch import Launch
@@ -18,7 +18,7 @@ from mcpscan.identity.sighting import each_server, seal_launch
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.model.extraction import Extraction, Sighting, Template
 from mcpscan.model.records import DYNAMIC, MAX_TRACE, Place
-from mcpscan.model.text import WITHHELD, names_credential, variable_hole
+from mcpscan.model.text import variable_hole
 from mcpscan.tree.base import Tree
 
 
@@ -122,7 +122,7 @@ def _settings(workload: Workload, template: Template) -> dict[str, Setting]:
 def _launches(template: Template, settings: dict[str, Setting]) -> Iterator[Launch]:
     def filled(text: str) -> str:
         for name, setting in settings.items():
-            value = WITHHELD if names_credential(name) else setting.value.strip()
+            value = value_of_variable(name, setting.value.strip())
             text = text.replace(variable_hole(name), value)
         return text
 

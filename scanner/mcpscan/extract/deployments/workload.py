@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from mcpscan.documents import LinedDict, LinedList
 from mcpscan.model.records import Place
+from mcpscan.model.text import WITHHELD, names_credential, variable_hole
 
 
 class Setting(NamedTuple):
@@ -71,6 +72,13 @@ def _pairs(value: Any) -> Iterator[tuple[str, str, int]]:
                 yield text(item.get("name")), text(item.get("value")), line
             else:
                 yield text(item).partition("=")[0], text(item).partition("=")[2], line
+
+
+def value_of_variable(name: str, value: str | None) -> str:
+    """What stands in another text for a variable. A credential's value never does."""
+    if not value:
+        return variable_hole(name)
+    return WITHHELD if names_credential(name) else value
 
 
 def last_line(value: Any, line: int) -> int:

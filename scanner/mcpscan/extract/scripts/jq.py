@@ -8,7 +8,7 @@ from typing import Any
 
 from mcpscan.extract.configs.holes import parse_with_holes
 from mcpscan.model.diagnostics import Unreadable
-from mcpscan.model.text import hole, variable_hole
+from mcpscan.model.text import WITHHELD, has_hole, hole, names_credential, variable_hole
 
 MAX_TOKENS = 5000
 _MAX_KEYS = 32
@@ -27,6 +27,8 @@ def jq_output(arguments: Sequence[str], given: str) -> str:
         word = rest.pop()
         if word in ("--arg", "--argjson") and len(rest) > 1:
             name, value = rest.pop(), rest.pop()
+            if word == "--arg" and names_credential(name) and value and not has_hole(value):
+                value = WITHHELD
             variables[name] = _quoted(value) if word == "--arg" else value
         elif word == "--indent":
             del rest[-1:]

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from mcpscan.documents.limits import MAX_BYTES
@@ -34,6 +35,8 @@ def read_scripts(tree: Tree, files: Sequence[ScriptFile], extraction: Extraction
     explained = {path for path, _ in known} | {found.path for found in extraction.diagnostics}
     readers = {file.path: _Reader(tree, file) for file in files}
     sourced = {path for reader in readers.values() for path in reader.sourced}
+    # A host that has a config of its own stays where that is.
+    hosts_known = {agent.id: agent for agent in extraction.agents}
     for file in files:
         reader = readers[file.path]
         # What a sourced script does by itself is reported there.
@@ -51,7 +54,8 @@ def read_scripts(tree: Tree, files: Sequence[ScriptFile], extraction: Extraction
                 is_repeat = is_resolved_elsewhere
             else:
                 is_repeat = (file.path, identity) in known or (identity, host) in inherited
-            extraction.sightings += [] if is_repeat else [sighting]
+            agent = sighting.agent and hosts_known.get(sighting.agent.id, sighting.agent)
+            extraction.sightings += [] if is_repeat else [replace(sighting, agent=agent)]
         extraction.diagnostics += [
             found
             for found in reader.diagnostics
