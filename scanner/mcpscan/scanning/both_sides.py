@@ -49,10 +49,9 @@ def scan_both(
     if "config_files" in methods or "code_scan" in methods:
         extract("config_files")
     if "code_scan" in methods:
-        # Code looks a config's entries up by file or by name. A definition asks what starts it.
-        edited = _edited_entries(old["config_files"], new["config_files"])
-        keys = {key for entry in edited for key in (entry.evidence.path, entry.name or "")}
-        extract("code_scan", keys, _started(old["config_files"]) != _started(new["config_files"]))
+        configs = old["config_files"], new["config_files"]
+        # A definition asks which scripts and modules the configs start.
+        extract("code_scan", _edited_keys(*configs), _started(configs[0]) != _started(configs[1]))
     if "dependencies" in methods:
         extract("dependencies")
     return (
@@ -61,13 +60,17 @@ def scan_both(
     )
 
 
-def _edited_entries(before: Extraction, after: Extraction) -> list[Sighting]:
+def _edited_keys(before: Extraction, after: Extraction) -> set[str]:
+    """The files and names under which the configs give something else than they did."""
+
     def whole(sighting: Sighting) -> tuple[Sighting, bytes | None]:
         concealed = sighting.evidence.concealed
         return sighting, concealed.launch if concealed else None
 
-    edited = set(map(whole, before.sightings)) ^ set(map(whole, after.sightings))
-    return [sighting for sighting, _ in edited]
+    keys = {found.path for found in set(before.diagnostics) ^ set(after.diagnostics)}
+    for entry, _ in set(map(whole, before.sightings)) ^ set(map(whole, after.sightings)):
+        keys |= {entry.name or "", entry.evidence.path, *(s.path for s in entry.evidence.trace)}
+    return keys
 
 
 def _started(configs: Extraction) -> set[str]:

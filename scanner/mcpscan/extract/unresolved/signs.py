@@ -23,16 +23,20 @@ _DEFINITION = (
 def warnings_for(sources: SourceBytes, explained: Container[str]) -> Iterator[Diagnostic]:
     mentions = client_signs().mentions
     mentioning: dict[str, bytes] = {}
+
+    def has_mention(data: bytes) -> bool:
+        return any(map(data.lower().__contains__, mentions))
+
     for path in filter(_is_searched, sources.tree.paths):
-        data = sources.searchable(path)
-        lower = data.lower()
-        if any(word in lower for word in mentions):
-            mentioning[path] = data
+        if sources.ask(path, has_mention):
+            mentioning[path] = sources.searchable(path)
         elif path in sources.unreadable and language_of(path) is None:
             # A suffix such as .m or .conf may also be a binary format's.
             failure = sources.unreadable[path]
             yield from [failure] if failure.message != NOT_TEXT else []
     for path, data in mentioning.items():
+        # A config may be what explains the file.
+        sources.tree.depends_on(path)
         if path in explained:
             continue
         if len(data) <= MAX_SEARCHED_BYTES:
