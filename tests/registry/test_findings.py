@@ -82,7 +82,9 @@ def test_an_upload_is_judged_afresh(registry, tmp_path):
 def test_a_warning_lasts_until_a_whole_scan_no_longer_gives_it(registry):
     agent = registry.agent_with(TRUNCATED, "truncated")
     agent.detect(detection_methods={"config_files": False, "code_scan": False})
-    [warning] = registry.items("diagnostics", search="truncated")
+    registry.agent_with(TRUNCATED)
+    assert agent.get()["warnings"] == [".mcp.json:1: not valid JSON"]
+    [warning] = registry.items("diagnostics", agent_id=agent.id)
     assert (warning["code"], warning["path"]) == ("syntax-error", ".mcp.json")
     assert agent.get()["posture"]["gaps"]["unread"] == 1
     write(agent.location, {".mcp.json": servers()})

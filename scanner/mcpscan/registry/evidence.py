@@ -40,6 +40,12 @@ class Terms(NamedTuple):
     partial: bool = False
 
 
+def warnings_of(agent: AgentRow) -> list[Diagnostic]:
+    if agent.warnings is None:
+        return [_FROM_FIRST_RELEASE] if agent.detected_at else []
+    return [Diagnostic(**item) for item in agent.warnings]
+
+
 class Knowledge(NamedTuple):
     # Its diagnostics are only those that `standing` needs for the next scan.
     report: Report
@@ -47,12 +53,8 @@ class Knowledge(NamedTuple):
 
     @classmethod
     def of(cls, agent: AgentRow) -> "Knowledge":
-        if agent.report is None:
-            return cls(Report(), frozenset())
-        report = Report.from_dict(agent.report)
-        if agent.warnings is None:
-            return cls(report, frozenset({_FROM_FIRST_RELEASE, *report.diagnostics}))
-        return cls(report, frozenset(Diagnostic(**item) for item in agent.warnings))
+        report = Report.from_dict(agent.report) if agent.report else Report()
+        return cls(report, frozenset(warnings_of(agent)))
 
     def store(self, agent: AgentRow) -> None:
         agent.report = self.report.to_dict()

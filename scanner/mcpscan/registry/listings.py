@@ -5,12 +5,14 @@ from http import HTTPStatus
 from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Select, Text, and_, func, or_, select
-from sqlalchemy.orm import Session, contains_eager, selectinload
+from sqlalchemy.orm import Session, contains_eager, selectinload, undefer
 
 from mcpscan.model.findings import SEVERITIES, Severity
 from mcpscan.model.records import DYNAMIC
 from mcpscan.registry import schemas
+from mcpscan.registry.evidence import warnings_of
 from mcpscan.registry.refusals import Refusal
+from mcpscan.registry.scanning import unread_in_words
 from mcpscan.registry.searching import AGENT_NAMES, agents_with, hold_all, servers_with
 from mcpscan.registry.tables import (
     AgentRow,
@@ -63,7 +65,9 @@ def agent_out(agent: AgentRow) -> schemas.AgentOut:
         )
         for item in connections
     ]
-    return schemas.AgentOut(talks_to=talks_to, **_fields(agent, schemas.AgentOut, "talks_to"))
+    warnings = unread_in_words(warnings_of(agent))
+    summary = _fields(agent, schemas.AgentSummary)
+    return schemas.AgentOut(**summary, warnings=warnings, talks_to=talks_to)
 
 
 def agents_matching(words: Sequence[str]) -> Select[AgentRow]:
@@ -71,7 +75,9 @@ def agents_matching(words: Sequence[str]) -> Select[AgentRow]:
 
 
 def agents(session: Session, window: Window) -> schemas.Page[schemas.AgentOut]:
-    query = agents_matching(window.words).options(selectinload(AgentRow.connections))
+    query = agents_matching(window.words).options(
+        selectinload(AgentRow.connections), undefer(AgentRow.warnings)
+    )
     rows, paging = page_of(session, query, window)
     return schemas.Page[schemas.AgentOut](items=list(map(agent_out, rows)), **paging)
 
@@ -175,5 +181,5 @@ def _seen(connection: ConnectionRow, end: AgentRow | ServerRow) -> dict[str, Any
     return {"id": end.id, "name": end.name, **times, **connection.usage}
 
 
-def _fields(row: object, model: Any, but: str) -> dict[str, Any]:
+def _fields(row: object, model: Any, but: str = "") -> dict[str, Any]:
     return {name: getattr(row, name) for name in model.model_fields if name != but}

@@ -87,11 +87,16 @@ class Questions:
         return schemas.ExposurePage(items=items, statuses=statuses, **window.paging(len(rows)))
 
     def records(
-        self, session: Session, window: Window, kind: Literal["definitions", "diagnostics"]
+        self,
+        session: Session,
+        window: Window,
+        kind: Literal["definitions", "diagnostics"],
+        agent_id: str,
     ) -> schemas.Page[schemas.AgentRecord]:
         found = [
             {**record, "agent_id": agent.id, "agent_name": agent.name}
             for agent in self._all_agents(session)
+            if agent_id in ("", agent.id)
             for record in self._load(agent).saved.get(kind, ())
             if _has_words(window.words, agent, record)
         ]

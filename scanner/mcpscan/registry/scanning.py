@@ -59,7 +59,7 @@ def scan_code(order: Order) -> Scan:
         for method, extraction in _each_method(root, tree, settings, order.methods):
             ended = time.perf_counter()
             listing = tree.diagnostics if method in SCAN_METHODS else ()
-            errors = _errors([*listing, *extraction.diagnostics])
+            errors = unread_in_words([*listing, *extraction.diagnostics])
             runs.append(Run(method, round(1000 * (ended - started)), errors))
             extractions.append(extraction)
             started = ended
@@ -98,7 +98,7 @@ def read_upload(body: bytes) -> Scan:
     report = _storable(with_usual_ids(sealed))
     used = {item.method for edge in report.edges for item in edge.evidence}
     runs = tuple(
-        Run(method, 0, _errors(report.diagnostics))
+        Run(method, 0, unread_in_words(report.diagnostics))
         for method, weight in METHOD_WEIGHTS.items()
         if method in used
         or (method in report.coverage.methods and weight >= report.coverage.min_confidence)
@@ -112,7 +112,7 @@ def _storable(report: Report) -> Report:
     return Report.from_dict(json.loads(to_json(report.to_dict(), indent=None)))
 
 
-def _errors(diagnostics: Iterable[Diagnostic]) -> list[str]:
+def unread_in_words(diagnostics: Iterable[Diagnostic]) -> list[str]:
     errors = [
         visible(f"{place(item.path, item.line)}: {item.message}")
         for item in diagnostics

@@ -164,6 +164,7 @@ class AgentSummary(BaseModel):
 
 
 class AgentOut(AgentSummary):
+    warnings: list[str] = Field(description="What went unread, and so may hide more servers.")
     talks_to: list[TalksTo]
 
 

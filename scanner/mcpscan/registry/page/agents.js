@@ -1,7 +1,9 @@
 // A registered agent: its panel, and the forms that register and edit one.
 
 import { Answered, call, useAnswer, useSession, withQuery } from "page/api.js";
-import { Able, moment, opensAgent, opensAgentsBuilt, opensServer, opensStoredFinding, Standing, Use } from "page/common.js";
+import {
+  Able, moment, opensAgent, opensAgentsBuilt, opensServer, opensStoredFinding, Standing, Use,
+} from "page/common.js";
 import { Detect } from "page/detect.js";
 import { Confirmed, fault, Field, Form } from "page/forms.js";
 import { useMemo } from "preact/hooks";
@@ -74,12 +76,14 @@ function WorstFindings({ agent, page }) {
 function FromReport({ agent, report }) {
   const model = useMemo(() => modelOf(report), [report]);
   const route = (item) => html`
-    <${Route} model=${model} route=${item} holder=${model.nameOf(item.agent)} source=${item.server && model.nameOf(item.server)} />`;
+    <${Route} model=${model} route=${item} holder=${model.nameOf(item.agent)}
+      source=${item.server && model.nameOf(item.server)} />`;
   const built = (item) => html`
     <${Link} to=${opensAgentsBuilt({ agent_id: agent.id, id: item.id })}>${builtName(item)}<//>
     <div><${Openness} of=${item} /><${BuiltEffects} of=${item} /></div>`;
   return html`
-    <${Section} title="Warnings" items=${report.diagnostics} each=${(item) => html`<${Place} of=${item} /><div>${item.message}</div>`} />
+    <${Section} title="Warnings" items=${report.diagnostics}
+      each=${(item) => html`<${Place} of=${item} /><div>${item.message}</div>`} />
     <${Section} title="Can do, by route" items=${tellingRoutes(model, report.routes)} each=${route} />
     <${Section} title="Builds" items=${report.definitions ?? []} each=${built} />`;
 }
@@ -93,9 +97,11 @@ export function AgentPanel({ agent }) {
     <h2>${agent.name}</h2>
     <p><${Standing} agent=${agent} /></p>
     ${agent.error && html`
-      <${Problem}>The last scan failed: ${agent.error}.${agent.detected_at && " What follows is from an earlier one."}<//>`}
+      <${Problem}>
+        The last scan failed: ${agent.error}.${agent.detected_at && " What follows is from an earlier one."}
+      <//>`}
     <${Facts} rows=${{
-      Repository: agent.code_repository ? html`<${Code} text=${agent.code_repository} />` : "None: CI uploads its reports",
+      Repository: agent.code_repository ? html`<${Code} text=${agent.code_repository} />` : "None: CI uploads",
       Scanned: moment(agent.detected_at),
       Commit: agent.commit?.slice(0, 12),
       "Can do": agent.posture?.capabilities.length > 0 && html`<${Able} posture=${agent.posture} />`,

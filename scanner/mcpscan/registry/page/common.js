@@ -14,16 +14,17 @@ export const opensServer = ({ id }) => target("server", id);
 export const opensStoredFinding = ({ number }) => target("stored", number);
 export const opensAgentsBuilt = ({ agent_id, id }) => target("builds", agent_id, id);
 
-export const moment = (text) => text && html`<time datetime=${text} title=${text}>${WHEN.format(new Date(text))}</time>`;
+export const moment = (text) =>
+  text && html`<time datetime=${text} title=${text}>${WHEN.format(new Date(text))}</time>`;
 export const agentLink = ({ agent_id: id, agent_name: name }) => html`<${Link} to=${opensAgent({ id })}>${name}<//>`;
-export const placeOf = ({ file_path, line_number }) => `${file_path}:${line_number}`;
+const placeOf = ({ file_path, line_number }) => `${file_path}:${line_number}`;
 
 // What an earlier scan found still shows after a failed one, but never as a clean result.
 export function Standing({ agent: { status, posture, code_repository: repository } }) {
   const hasAny = posture && sum([...Object.values(posture.findings), ...Object.values(posture.gaps)]) > 0;
   return html`
     ${status === "failed" && html`<${Badge} tone="high">failed<//>`}
-    ${status === "pending" && html`<${Badge} tone="doubt">${repository ? "pending: scanning…" : "pending: no report yet"}<//>`}
+    ${status === "pending" && html`<${Badge} tone="doubt">pending: ${repository ? "scanning…" : "no report yet"}<//>`}
     ${posture && (status === "ok" || hasAny) && html`<${Verdict} posture=${posture} />`}`;
 }
 

@@ -27,7 +27,8 @@ function Result({ result }) {
   return html`
     <div id="result" class="callout fix" role="status">
       <strong>${summaryOf(result)}</strong>
-      ${Object.entries(connections).flatMap(([kind, items]) => items.map((item) => html`<div><${Badge}>${kind}<//>${item.identity ?? item.name}</div>`))}
+      ${Object.entries(connections).flatMap(([kind, items]) => items.map((item) => html`
+        <div><${Badge}>${kind}<//>${item.identity ?? item.name}</div>`))}
       ${findings.map((finding) => html`<div><${Badge} tone=${finding.severity}>new<//>${finding.message}</div>`)}
       ${distinct(result.detection_results.flatMap((run) => run.errors)).map((error) => html`<${Problem}>${error}<//>`)}
     </div>`;

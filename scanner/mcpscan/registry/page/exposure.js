@@ -31,21 +31,29 @@ function Use({ use }) {
   const marks = [use.role, use.test && "test only", use.disabled && "disabled"].filter(Boolean);
   return html`
     <div class="use">
-      <strong>${use.package} ${use.version ?? "at no fixed version"}</strong> ${marks.map((mark) => html`<${Badge}>${mark}<//>`)}
+      <strong>${use.package} ${use.version ?? "at no fixed version"}</strong>
+      ${marks.map((mark) => html` <${Badge}>${mark}<//>`)}
       <div>${use.agent && `${use.agent}, `}<${Place} of=${use} /></div>
       <${Facts} rows=${{
-        Registry: use.registry, Credentials: use.credentials, Paths: use.paths, "Other servers": use.servers, "Called by": use.delegators,
+        Registry: use.registry,
+        Credentials: use.credentials,
+        Paths: use.paths,
+        "Other servers": use.servers,
+        "Called by": use.delegators,
       }} />
     </div>`;
 }
 
 function Details({ row: { uses, other_versions: others, blind_spots: blindSpots } }) {
   const unseen = Object.entries(blindSpots).map(([kind, total]) => count(total, spaced(kind).replace(/s$/, "")));
+  const notes = [
+    uses.length > USES_IN_A_CELL && `${count(uses.length - USES_IN_A_CELL, "more use")}, which the CSV lists`,
+    others.length && `Outside the range: ${distinct(others.map((use) => use.version)).join(", ")}`,
+    unseen.length && `Could hide a use: ${unseen.join(", ")}`,
+  ];
   return html`
     ${uses.slice(0, USES_IN_A_CELL).map((use) => html`<${Use} use=${use} />`)}
-    ${uses.length > USES_IN_A_CELL && html`<div class="note">${count(uses.length - USES_IN_A_CELL, "more use")}, which the CSV lists</div>`}
-    ${others.length > 0 && html`<div class="note">Outside the range: ${distinct(others.map((use) => use.version)).join(", ")}</div>`}
-    ${unseen.length > 0 && html`<div class="note">Could hide a use: ${unseen.join(", ")}</div>`}`;
+    ${notes.filter(Boolean).map((note) => html`<div class="note">${note}</div>`)}`;
 }
 
 const COLUMNS = {
@@ -57,7 +65,9 @@ const COLUMNS = {
 export const Exposure = ({ page }) => html`
   <div class="tiles">
     ${Object.entries(STATUSES).map(([status, [tone, meaning]]) => html`
-      <div class="tile ${page.statuses[status] ? tone : "plain"}"><strong>${number(page.statuses[status] ?? 0)}</strong> ${meaning}</div>`)}
+      <div class="tile ${page.statuses[status] ? tone : "plain"}">
+        <strong>${number(page.statuses[status] ?? 0)}</strong> ${meaning}
+      </div>`)}
   </div>
   <${List} page=${page} noun="agent" columns=${COLUMNS} main="Agent" opens=${(row) => opensAgent({ id: row.agent_id })}
     empty="No agent is registered yet." />`;

@@ -27,15 +27,18 @@ export function Form({ action, busy = action, tone = "primary", onSubmit, beside
     setBusy(false);
   }
   const faults = Object.entries(error?.fields ?? {});
-  const elsewhere = faults.length ? faults.filter(([name]) => !form.current.elements.namedItem(name)).map(([, text]) => text) : [error?.message];
+  const withoutField = faults.filter(([name]) => !form.current.elements.namedItem(name)).map(([, text]) => text);
+  const problems = faults.length ? withoutField : [error?.message].filter(Boolean);
   // The button is not `disabled` while it waits, since that would drop the focus.
   return html`
     <form ref=${form} novalidate onSubmit=${submit}>
       <${Faults.Provider} value=${error?.fields ?? {}}>
         ${children}
-        <div class="actions"><button class=${tone} aria-disabled=${isBusy}>${isBusy ? busy : action}</button>${beside}</div>
+        <div class="actions">
+          <button class=${tone} aria-disabled=${isBusy}>${isBusy ? busy : action}</button>${beside}
+        </div>
       <//>
-      ${elsewhere.filter(Boolean).map((text) => html`<${Problem}>${text}<//>`)}
+      ${problems.map((text) => html`<${Problem}>${text}<//>`)}
     </form>`;
 }
 

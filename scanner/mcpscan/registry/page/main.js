@@ -19,13 +19,15 @@ function Account() {
     <div class="actions end">
       <span class="note wide-only">${token} (${scope})</span>
       <button type="button" class="link" onClick=${signOut}>Sign out</button>
-      ${isAdmin && html`<button type="button" class="primary" onClick=${() => open("register")}>Register an agent</button>`}
+      ${isAdmin && html`
+        <button type="button" class="primary" onClick=${() => open("register")}>Register an agent</button>`}
     </div>`;
 }
 
 function Export({ route, query }) {
   const [error, setError] = useState();
-  const save = () => download(withQuery(route, { ...query, format: "csv" }), `${route}.csv`).then(() => setError(), setError);
+  const save = () =>
+    download(withQuery(route, { ...query, format: "csv" }), `${route}.csv`).then(() => setError(), setError);
   return html`
     <button type="button" class="end" onClick=${save}>Export CSV</button>
     ${error && html`<${Problem}>${error.message}<//>`}`;
@@ -34,18 +36,20 @@ function Export({ route, query }) {
 function Page() {
   const { isAdmin, outage, problem } = useSession(), { address } = useAddress();
   const tabs = Object.fromEntries(Object.entries(TABS).filter(([, tab]) => isAdmin || !tab.isForAdmins));
-  const tab = tabs[tabName(tabs, address)], asks = tab.asks?.(address) ?? true;
+  const tab = tabs[tabName(tabs, address)], hasQuestion = tab.hasQuestion?.(address) ?? true;
   const query = { search: address.q?.trim(), ...tab.filters?.(address) };
-  const answer = useAnswer(asks && withQuery(tab.route, { ...query, limit: PAGE_SIZE, offset: offsetOf(address.page) }));
+  const paging = { limit: PAGE_SIZE, offset: offsetOf(address.page) };
+  const answer = useAnswer(hasQuestion && withQuery(tab.route, { ...query, ...paging }));
   const model = useMemo(() => tab === TABS.graph && answer.data && modelOf(answer.data), [answer.data]);
-  const tools = html`${tab.tools?.(model)}${tab.exports && asks && html`<${Export} key=${tab.route} route=${tab.route} query=${query} />`}`;
+  const tools = html`
+    ${tab.tools?.(model)}
+    ${tab.hasCsv && hasQuestion && html`<${Export} key=${tab.route} route=${tab.route} query=${query} />`}`;
   return html`
     <${Shell} title=${TITLE} masthead=${html`<${Account} />`} tabs=${tabs} tools=${tools} isBusy=${answer.isBusy}
         panel=${html`<${Panel} subject=${opened(address)} model=${model} />`}>
       ${outage && html`<${Problem}>${outage} What is shown may be out of date.<//>`}
       ${problem && html`<${Problem}>${problem}.<//>`}
-      ${tab.above}
-      ${asks && html`<${Answered} answer=${answer}>${(data) => tab.draw(data, model)}<//>`}
+      ${hasQuestion && html`<${Answered} answer=${answer}>${(data) => tab.draw(data, model)}<//>`}
     <//>`;
 }
 

@@ -42,7 +42,7 @@ const FETCHED = {
   edit: ["agents/*", (agent) => html`<${AgentForm} agent=${agent} />`],
   server: ["mcp-servers/*", (server) => html`<${ServerPanel} server=${server} />`],
   stored: ["findings/*", (finding) => html`<${StoredFinding} finding=${finding} />`],
-  builds: ["agents/*/report", (report, agentId, id) => html`<${Builds} report=${report} agentId=${agentId} id=${id} />`],
+  builds: ["agents/*/report", (report, agentId, id) => html`<${Builds} ...${{ report, agentId, id }} />`],
 };
 
 function Fetched({ subject: [kind, ...keys] }) {

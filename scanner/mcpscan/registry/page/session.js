@@ -10,6 +10,9 @@ import { Masthead } from "ui/shell.js";
 export const TITLE = "Agent registry";
 const POLL_MS = 1000;
 
+const Outside = ({ children }) =>
+  html`<header><${Masthead} title=${TITLE} /></header><main class="sign-in">${children}</main>`;
+
 function SignIn({ reason, onSignedIn }) {
   async function signIn(values) {
     const token = values.token.trim();
@@ -18,15 +21,14 @@ function SignIn({ reason, onSignedIn }) {
     onSignedIn(token);
   }
   return html`
-    <header><${Masthead} title=${TITLE} /></header>
-    <main class="sign-in">
+    <${Outside}>
       <h2>Sign in</h2>
       ${reason && html`<${Problem}>${reason}<//>`}
       <${Form} action="Sign in" onSubmit=${signIn}>
         <${Field} label="Token" name="token" type="password"
-          hint="One that an admin made for you, or the one that the registry was started with. This tab keeps it until it is closed." />
+          hint="Ask an admin, or use the one that the registry was started with. This tab keeps it until closed." />
       <//>
-    </main>`;
+    <//>`;
 }
 
 export function WithSession({ children }) {
@@ -69,7 +71,7 @@ export function WithSession({ children }) {
   }, [token]);
 
   if (!token) return html`<${SignIn} reason=${reason} onSignedIn=${switchTo} />`;
-  if (!status) return html`<header><${Masthead} title=${TITLE} /></header>${outage && html`<main class="sign-in"><${Problem}>${outage}<//></main>`}`;
+  if (!status) return outage && html`<${Outside}><${Problem}>${outage}<//><//>`;
   const session = {
     ...status,
     revision: `${status.revision} ${outages}`,

@@ -4,6 +4,7 @@ import { call, useSession } from "page/api.js";
 import { moment } from "page/common.js";
 import { Check, Confirmed, fault, Field, Form } from "page/forms.js";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useAddress } from "ui/address.js";
 import { html } from "ui/html.js";
 import { Badge, Warning } from "ui/parts.js";
 
@@ -34,13 +35,23 @@ export const TOKEN_COLUMNS = {
   Action: (token) => html`<${Revoke} key=${token.id} token=${token} />`,
 };
 
+export function TokenTools() {
+  const { open } = useAddress();
+  return html`
+    <span class="note">The one that the registry was started with, “operator”, is not listed.</span>
+    <button type="button" class="primary end" onClick=${() => open("token")}>New token</button>`;
+}
+
 function Issued({ issued }) {
   const secret = useRef();
-  useLayoutEffect(() => secret.current.focus(), []);
+  useLayoutEffect(() => {
+    secret.current.focus();
+    getSelection().selectAllChildren(secret.current);
+  }, []);
   return html`
     <h2>${issued.name}</h2>
     <${Warning}>Copy this token now. It is not shown again.<//>
-    <code class="secret" ref=${secret} tabindex="0" onFocus=${() => getSelection().selectAllChildren(secret.current)}>${issued.token}</code>`;
+    <code class="secret" ref=${secret} tabindex="0">${issued.token}</code>`;
 }
 
 export function TokenForm() {
@@ -58,7 +69,9 @@ export function TokenForm() {
       <fieldset>
         <legend>Scope</legend>
         ${Object.entries(SCOPES).map(([scope, meaning]) => html`
-          <${Check} type="radio" name="scope" value=${scope} defaultChecked=${scope === "read"}><strong>${scope}</strong> ${meaning}<//>`)}
+          <${Check} type="radio" name="scope" value=${scope} defaultChecked=${scope === "read"}>
+            <strong>${scope}</strong> ${meaning}
+          <//>`)}
       </fieldset>
     <//>`;
 }

@@ -107,17 +107,17 @@ def reading_routes(database: Database, access: Access, judge: Judge) -> APIRoute
         return _csv(answer) if isinstance(answer, str) else answer
 
     @router.get("/definitions", response_model=schemas.Page[schemas.AgentRecord])
-    def list_definitions(window: Exportable) -> _Listed:
+    def list_definitions(window: Exportable, agent_id: Text = "") -> _Listed:
         """The servers that the agents' repositories build, open ones first."""
         with database.reading() as session:
-            page = questions.records(session, window, "definitions")
+            page = questions.records(session, window, "definitions", agent_id)
         return _listed(page, window, exports.DEFINITIONS)
 
     @router.get("/diagnostics", response_model=schemas.Page[schemas.AgentRecord])
-    def list_diagnostics(window: Exportable) -> _Listed:
+    def list_diagnostics(window: Exportable, agent_id: Text = "") -> _Listed:
         """What the scans could not read or could not tell."""
         with database.reading() as session:
-            page = questions.records(session, window, "diagnostics")
+            page = questions.records(session, window, "diagnostics", agent_id)
         return _listed(page, window, exports.DIAGNOSTICS)
 
     @router.get("/audit", response_model=schemas.Page[schemas.AuditOut])

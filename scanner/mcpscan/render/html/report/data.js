@@ -2,5 +2,7 @@
 
 import { modelOf } from "ui/model.js";
 
-export const { report, posture, headline, coverage, approval } = JSON.parse(document.getElementById("data").textContent);
+const embedded = document.getElementById("data").textContent;
+
+export const { report, posture, headline, coverage, approval } = JSON.parse(embedded);
 export const model = modelOf(report);

@@ -8,18 +8,14 @@ import { isInferred, isTestOnly, isUnclassified, searcher } from "ui/model.js";
 import { opensBuilt, opensEdge, opensFinding, opensNode } from "ui/nodes.js";
 import { Badge, codeLines, Few, Place } from "ui/parts.js";
 import { Capabilities, FindingCounts } from "ui/posture.js";
-import { distinct, serverLabel, SEVERITIES } from "ui/words.js";
+import { worstFirst } from "ui/ranking.js";
 import { WARNING_COLUMNS } from "ui/warnings.js";
+import { distinct, serverLabel, SEVERITIES } from "ui/words.js";
 
-// `concerns` gives an item's numbers, the weightiest first.
-function worstFirst(items, concerns) {
-  const compare = (a, b) => b.rank.map((value, index) => value - a.rank[index]).find(Boolean) ?? 0;
-  return items.map((item) => ({ item, rank: concerns(item) })).sort(compare).map(({ item }) => item);
-}
-
-const tally = (findings) => SEVERITIES.map((name) => findings.filter((finding) => finding.severity === name).length);
-const countsOf = (findings) => html`
-  <${FindingCounts} findings=${Object.fromEntries(tally(findings).map((value, index) => [SEVERITIES[index], value]))} />`;
+const bySeverity = (findings) =>
+  Object.fromEntries(SEVERITIES.map((name) => [name, findings.filter(({ severity }) => severity === name).length]));
+const tally = (findings) => Object.values(bySeverity(findings));
+const countsOf = (findings) => html`<${FindingCounts} findings=${bySeverity(findings)} />`;
 const serversOf = (agent) => model.edgesFrom(agent.id).map((edge) => model.nameOf(edge.server));
 const usersOf = (server) => distinct(model.edgesTo(server.id).map((edge) => model.nameOf(edge.agent)));
 const mark = (text, tone) => html`<span><${Badge} tone=${tone}>${text}<//></span>`;
@@ -81,7 +77,8 @@ const built = {
   empty: "No code that builds an MCP server was found.",
 };
 
-const difference = ({ field, before, after }) => `${field}: ${before.join(", ") || "(unset)"} → ${after.join(", ") || "(unset)"}`;
+const difference = ({ field, before, after }) =>
+  `${field}: ${before.join(", ") || "(unset)"} → ${after.join(", ") || "(unset)"}`;
 
 // For each list in a report's `changes`: its word, what its items are called, and their panel.
 const connection = (change) => `${change.agent_name} → ${change.identity}`;
@@ -100,7 +97,8 @@ const changes = {
   items: Object.entries(CHANGE_KINDS).flatMap(([list, [kind, nameOf, opens]]) => (report.changes?.[list] ?? [])
     .map((change) => ({ ...change, kind, name: nameOf(change), subject: opens(change) }))),
   columns: {
-    Change: ({ kind, gains }) => html`<${Badge} tone=${kind === "added" || gains?.length ? "medium" : "plain"}>${kind}<//>`,
+    Change: ({ kind, gains }) =>
+      html`<${Badge} tone=${kind === "added" || gains?.length ? "medium" : "plain"}>${kind}<//>`,
     What: ({ name, gains = [] }) => html`<strong>${name}</strong><span class="note">${gains.join(", ")}</span>`,
     Where: (change) => html`<${Place} of=${change} />`,
     Details: (change) => codeLines(change.differences.map(difference)),
@@ -113,7 +111,12 @@ const sdks = {
   label: "SDKs",
   noun: "SDK",
   items: report.sdks,
-  columns: { SDK: (sdk) => sdk.name, Version: (sdk) => sdk.version, Role: (sdk) => sdk.role, Where: (sdk) => html`<${Place} of=${sdk} />` },
+  columns: {
+    SDK: (sdk) => sdk.name,
+    Version: (sdk) => sdk.version,
+    Role: (sdk) => sdk.role,
+    Where: (sdk) => html`<${Place} of=${sdk} />`,
+  },
   main: "SDK",
 };
 
@@ -131,7 +134,13 @@ const repositories = {
   main: "Repository",
 };
 
-const warnings = { label: "Warnings", noun: "warning", items: report.diagnostics, columns: WARNING_COLUMNS, main: "Warning" };
+const warnings = {
+  label: "Warnings",
+  noun: "warning",
+  items: report.diagnostics,
+  columns: WARNING_COLUMNS,
+  main: "Warning",
+};
 
 export const LISTS = { findings, agents, servers, built, changes, sdks, repositories, warnings };
 for (const list of Object.values(LISTS)) list.find = searcher(list.describe);

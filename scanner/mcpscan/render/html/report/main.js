@@ -35,6 +35,10 @@ function Worst({ name }) {
     <//>`;
 }
 
+const Headline = () => html`
+  <p id="headline" class="wide-only">${headline}</p>
+  <p class="end"><${Verdict} posture=${posture} /></p>`;
+
 const Overview = () => html`
   <${Tiles} posture=${posture} shellAgents=${shellAgents} />
   <${Gaps} gaps=${posture.gaps} />
@@ -49,7 +53,11 @@ const ALWAYS_SHOWN = ["findings", "built"];
 const TABS = {
   overview: { label: "Overview", view: () => html`<${Overview} />` },
   findings: listTab("findings", () => html`<${SeverityFilter} />`),
-  graph: { label: "Graph", tools: () => html`<${TestSwitch} model=${model} />`, view: () => html`<${Graph} model=${model} />` },
+  graph: {
+    label: "Graph",
+    tools: () => html`<${TestSwitch} model=${model} />`,
+    view: () => html`<${Graph} model=${model} />`,
+  },
 };
 for (const [name, { items }] of Object.entries(LISTS)) {
   if (items.length || ALWAYS_SHOWN.includes(name)) TABS[name] ??= listTab(name);
@@ -59,8 +67,7 @@ function Page() {
   const { address } = useAddress();
   const tab = TABS[tabName(TABS, address)];
   return html`
-    <${Shell} title="MCP connections" tabs=${TABS} tools=${tab.tools?.()}
-        masthead=${html`<p id="headline" class="wide-only">${headline}</p><p class="end"><${Verdict} posture=${posture} /></p>`}
+    <${Shell} title="MCP connections" tabs=${TABS} tools=${tab.tools?.()} masthead=${html`<${Headline} />`}
         panel=${html`<${ReportPanel} model=${model} subject=${opened(address)} advice=${approval} />`}>
       ${tab.view()}
     <//>`;

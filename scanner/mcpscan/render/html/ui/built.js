@@ -1,8 +1,9 @@
 // The servers that a repository builds: whether each is open, its tools, and what they touch.
 
 import { html } from "ui/html.js";
-import { Badge, Facts, Note, Place, Section, Warning } from "ui/parts.js";
+import { Badge, codeLines, Facts, Note, Place, Section, Warning } from "ui/parts.js";
 import { Capabilities } from "ui/posture.js";
+import { worstFirst } from "ui/ranking.js";
 import { distinct, number, spaced } from "ui/words.js";
 
 export const builtName = (built) => built.name ?? "(unnamed)";
@@ -26,7 +27,7 @@ export const BuiltEffects = ({ of: built }) => html`
 export const BUILT_COLUMNS = {
   Server: (built) => html`<strong>${builtName(built)}</strong><${Place} of=${built} />`,
   Network: (built) => html`<${Openness} of=${built} />`,
-  Tools: (built) => `${number(built.tools.length)}${built.followed === false ? " or more" : ""}`,
+  Tools: (built) => `${number(built.tools.length)}${built.followed === false ? "+" : ""}`,
   "Can do": (built) => html`<${BuiltEffects} of=${built} />`,
 };
 
@@ -36,7 +37,7 @@ const Tool = ({ tool }) => html`
   ${tool.effects.map((effect) => html`<div><${Effects} of=${[effect]} /><${Place} of=${effect} /></div>`)}
   ${tool.followed && !tool.effects.length && html`<div class="note">No effect was found.</div>`}`;
 
-const concern = (tool) => tool.effects.some((effect) => effect.steered) * 4 + (tool.effects.length > 0) * 2 + !tool.followed;
+const concerns = ({ effects, followed }) => [effects.some((effect) => effect.steered), effects.length > 0, !followed];
 
 export const BuiltPanel = ({ built, facts, children }) => html`
   <h2>${builtName(built)}</h2>
@@ -46,7 +47,7 @@ export const BuiltPanel = ({ built, facts, children }) => html`
     Where: html`<${Place} of=${built} />`,
     Transports: built.transports.map(spaced),
     Ports: built.ports?.map(String),
-    "Started as": built.identities,
+    "Started as": codeLines(built.identities),
   }} />
   <${Note}>
     Open: it listens beyond loopback with no authentication. Steered: an argument of the tool chooses the
@@ -54,5 +55,5 @@ export const BuiltPanel = ({ built, facts, children }) => html`
   <//>
   ${built.followed === false && html`<${Warning}>It may have more tools than were found.<//>`}
   ${children}
-  <${Section} title="Tools" items=${built.tools.toSorted((a, b) => concern(b) - concern(a))}
+  <${Section} title="Tools" items=${worstFirst(built.tools, concerns)}
     each=${(tool) => html`<${Tool} tool=${tool} />`} />`;

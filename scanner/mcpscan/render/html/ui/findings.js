@@ -32,7 +32,8 @@ export function SeverityFilter() {
   return html`
     <div class="choices" role="group" aria-label="Severity">
       ${SEVERITIES.map((name) => html`
-        <button type="button" aria-pressed=${chosen.includes(name)} onClick=${() => filter({ severity: toggled(name) })}>
+        <button type="button" aria-pressed=${chosen.includes(name)}
+            onClick=${() => filter({ severity: toggled(name) })}>
           ${name}
         </button>`)}
     </div>`;

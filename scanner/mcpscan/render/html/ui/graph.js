@@ -5,12 +5,13 @@ import { opened, useAddress, wordsOf } from "ui/address.js";
 import { html } from "ui/html.js";
 import { BOX, columnsIn, inReadingOrder, layOut } from "ui/layout.js";
 import { Empty, pageOf, Pager } from "ui/list.js";
-import { isDisabled, isInferred, isTestOnly, isUnclassified, remembered, searcher } from "ui/model.js";
+import { isDisabled, isInferred, isTestOnly, remembered, searcher } from "ui/model.js";
 import { opensEdge, opensNode } from "ui/nodes.js";
 import { Badge } from "ui/parts.js";
+import { worstFirst } from "ui/ranking.js";
 import { SEVERITIES, shortened, spaced } from "ui/words.js";
 
-const CONNECTIONS_ON_A_PAGE = 200, LETTER_WIDTH = 7.4;
+const CONNECTIONS_ON_A_PAGE = 200, LETTER_WIDTH = 7.7;
 const LEGEND = {
   declared: "agent", host: "host", program: "program",
   local: "package or command", remote: "URL or connector", doubt: "unknown server",
@@ -19,7 +20,7 @@ const LEGEND = {
 const serverKind = ({ identity }) =>
   identity === "dynamic" ? "doubt" : /^(url|connector):/.test(identity) ? "remote" : "local";
 
-export const showsTests = (model, address) => Boolean(address.tests) || model.report.edges.every(isTestOnly);
+const showsTests = (model, address) => Boolean(address.tests) || model.report.edges.every(isTestOnly);
 
 export function TestSwitch({ model }) {
   const { address, filter } = useAddress();
@@ -71,11 +72,17 @@ function useWidth() {
 }
 
 function captionOf(model, agent, server) {
-  if (server) return server.reason ?? (isUnclassified(server) ? "unclassified" : server.capabilities.map(spaced).join(", "));
+  const listed = (names) => worstFirst(names, (name) => [name === "shell"]).map(spaced);
+  if (server) return server.reason ?? (listed(server.capabilities).join(", ") || "unclassified");
   const { names, unknown } = model.abilities(agent.id);
-  const able = [...names.toSorted((a, b) => (b === "shell") - (a === "shell")).map(spaced), unknown && `${unknown} unclassified`];
+  const able = [...listed(names), unknown && `${unknown} unclassified`];
   return able.filter(Boolean).join(", ") || agent.framework || agent.kind;
 }
+
+// In a narrow box, `url:https://` would crowd out the host.
+const fitted = (name, letters) =>
+  shortened(name.length > letters ? name.replace(/^\w+:(\w+:\/\/)?/, "") : name, letters);
+const cutOff = (text, letters) => (text.length > letters ? `${text.slice(0, letters - 1)}…` : text);
 
 function Node({ model, id, top, columns, isFaded, isTabStop, onFocus }) {
   const { address, open } = useAddress();
@@ -91,12 +98,12 @@ function Node({ model, id, top, columns, isFaded, isTabStop, onFocus }) {
     open(subject);
   };
   return html`
-    <g class=${classes.filter(Boolean).join(" ")} role="button" aria-label=${name} tabindex=${isTabStop ? 0 : -1} data-step
-        onClick=${() => open(subject)} onKeyDown=${onKeyDown} onFocus=${onFocus}>
+    <g class=${classes.filter(Boolean).join(" ")} role="button" aria-label=${name} data-step
+        tabindex=${isTabStop ? 0 : -1} onClick=${() => open(subject)} onKeyDown=${onKeyDown} onFocus=${onFocus}>
       <title>${name}: ${caption}${worst && `. Has a ${worst} finding`}</title>
       <rect x=${x} y=${top} width=${width} height=${BOX} rx=${agent ? 12 : 5} />
-      <text x=${x + 10} y=${top + 18}>${shortened(name, letters)}</text>
-      <text x=${x + 10} y=${top + 33} class="small">${shortened(caption, letters * 1.15)}</text>
+      <text x=${x + 10} y=${top + 18}>${fitted(name, letters)}</text>
+      <text x=${x + 10} y=${top + 33} class="small">${cutOff(caption, letters * 1.2)}</text>
       ${worst && html`<circle class=${worst} cx=${x + width - 3} cy=${top + 3} r="5" />`}
     </g>`;
 }
@@ -165,7 +172,7 @@ export function Graph({ model, aboutRepository }) {
       ${agents.length ? html`
         <p class="note legend">
           ${Object.entries(LEGEND).map(([kind, text]) => html`<${Badge} tone=${kind}>${text}<//>`)}
-          <span>Dashed line: delegation. Dotted: disabled, inferred or test code. Dot: a finding at medium or above.</span>
+          <span>Dashed: delegation. Dotted: disabled, inferred or test code. Dot: a medium finding or worse.</span>
         </p>
         ${room > 0 && html`<${Drawing} model=${model} agents=${agents} edges=${page.items} room=${room} />`}`
       : html`<${Empty}>There is no connection to draw.<//>`}

@@ -36,16 +36,19 @@ export function Table({ items, columns, main, opens, empty }) {
     const cell = (heading) => {
       const content = columns[heading](item);
       if (heading !== main) return html`<td data-heading=${heading}>${content || null}</td>`;
-      return html`<td class="main">${subject ? html`<button type="button" data-step>${content}</button>` : content}</td>`;
+      const button = subject && html`<button type="button" data-step>${content}</button>`;
+      return html`<td class="main">${button || content}</td>`;
     };
     const choose = (event) => {
       // Dragging over a path to copy it is not a request for the panel.
-      if (event.detail > 0 && event.currentTarget.contains(getSelection().anchorNode) && !getSelection().isCollapsed) return;
+      const { isCollapsed, anchorNode } = getSelection();
+      if (event.detail > 0 && !isCollapsed && event.currentTarget.contains(anchorNode)) return;
       event.currentTarget.querySelector("[data-step]").focus({ preventScroll: true });
       open(subject);
     };
     const state = subject && (isOnly && subject === address.open ? "opens chosen" : "opens");
-    return html`<tr key=${isOnly ? subject : item.id ?? index} class=${state} onClick=${subject && choose}>${headings.map(cell)}</tr>`;
+    const key = isOnly ? subject : item.id ?? index;
+    return html`<tr key=${key} class=${state} onClick=${subject && choose}>${headings.map(cell)}</tr>`;
   }
   return html`
     <table>
@@ -71,7 +74,8 @@ export function Pager({ page: { total, offset, limit }, noun, nouns, field = "pa
   return html`
     <div class="pager">
       <span role="status">${range}${count(total, noun, nouns)}</span>
-      ${!isWhole && [step("Previous", Math.min(current - 1, last), current > 1), step("Next", current + 1, current < last)]}
+      ${!isWhole && step("Previous", Math.min(current - 1, last), current > 1)}
+      ${!isWhole && step("Next", current + 1, current < last)}
     </div>`;
 }
 

@@ -7,6 +7,7 @@ import { html } from "ui/html.js";
 import { isUnclassified } from "ui/model.js";
 import { Badge, Code, codeLines, Facts, Gone, Link, Place, Section, Warning } from "ui/parts.js";
 import { Capabilities } from "ui/posture.js";
+import { worstFirst } from "ui/ranking.js";
 import { place, spaced } from "ui/words.js";
 
 export const opensNode = ({ id }) => target("node", id);
@@ -40,7 +41,8 @@ const Evidence = ({ item }) => html`<${Facts} rows=${{
   Transport: item.transport && spaced(item.transport),
   Environment: item.env_var_names,
   Headers: item.header_names,
-  Credentials: item.credentials.map(({ name, source }) => `${name} (${source === "literal" ? "hard-coded" : "reference"})`),
+  Credentials: item.credentials.map(({ name, source }) =>
+    `${name} (${source === "literal" ? "hard-coded" : "reference"})`),
   Allowed: item.allowed_tools?.length === 0 ? "no tools" : item.allowed_tools,
   "Runs unasked": item.approved_tools,
   Approval: item.approval,
@@ -58,9 +60,11 @@ export const Route = ({ model, route, holder, source }) => html`
   ${holder && html`${holder} → `}${route.server === null ? "its own tools" : source}
   <div><${Place} of=${route} /></div>`;
 
-export const tellingRoutes = (model, routes) => routes
-  .filter((route) => route.capabilities.length || model.isUnknown(route))
-  .toSorted((a, b) => b.capabilities.includes("shell") - a.capabilities.includes("shell") || model.isUnknown(a) - model.isUnknown(b));
+// Those that give something or may do so: commands first, and the unclassified last.
+export const tellingRoutes = (model, routes) => worstFirst(
+  routes.filter((route) => route.capabilities.length || model.isUnknown(route)),
+  (route) => [route.capabilities.includes("shell"), !model.isUnknown(route)],
+);
 
 function AgentPanel({ model, agent }) {
   const route = (item) => html`
@@ -77,10 +81,12 @@ function AgentPanel({ model, agent }) {
       Permissions: agent.permission_mode,
     }} />
     ${findingLinks(model.findingsOnAgent(agent.id))}
-    <${Section} title="Can do, by route" items=${tellingRoutes(model, model.abilities(agent.id).routes)} each=${route} />
+    <${Section} title="Can do, by route" items=${tellingRoutes(model, model.abilities(agent.id).routes)}
+      each=${route} />
     <${Section} title="Connects to" items=${model.edgesFrom(agent.id)}
       each=${(edge) => html`${nodeLink(model, edge.server)}<${Connection} edge=${edge} />`} />
-    <${Section} title="Delegates to" items=${model.delegationsFrom(agent.id)} each=${({ to }) => nodeLink(model, to)} />`;
+    <${Section} title="Delegates to" items=${model.delegationsFrom(agent.id)}
+      each=${({ to }) => nodeLink(model, to)} />`;
 }
 
 function ServerPanel({ model, server }) {
@@ -124,7 +130,8 @@ const PANELS = {
       facts=${{ Agent: nodeLink(model, finding.agent), Server: nodeLink(model, finding.server) }} />`;
   },
   built({ model }, id) {
-    const uses = model.report.servers.filter((server) => server.definition === id).flatMap((server) => model.edgesTo(server.id));
+    const uses = model.report.servers.filter((server) => server.definition === id)
+      .flatMap((server) => model.edgesTo(server.id));
     return model.definitions.has(id) && html`
       <${BuiltPanel} built=${model.definitions.get(id)}>
         <${Section} title="Used by" items=${uses} each=${(edge) => nodeLink(model, edge.agent)} />

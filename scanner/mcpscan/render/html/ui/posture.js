@@ -56,11 +56,12 @@ export function Gaps({ gaps, isLinked = true }) {
 }
 
 export function Tiles({ posture: { findings, counts }, shellAgents }) {
+  const serious = sum([findings.critical, findings.high]);
   const tile = (value, label, tone, to) => html`
     <${TabLink} to=${to} class="tile ${value ? tone : "plain"}"><strong>${number(value ?? 0)}</strong> ${label}<//>`;
   return html`
     <div class="tiles">
-      ${tile(sum([findings.critical, findings.high]), "Critical and high findings", "high", { tab: "findings", severity: "critical,high" })}
+      ${tile(serious, "Critical and high findings", "high", { tab: "findings", severity: "critical,high" })}
       ${tile(findings.medium, "Medium findings", "medium", { tab: "findings", severity: "medium" })}
       ${tile(shellAgents, "Agents known to run commands", "strong", { tab: "agents", q: "shell" })}
       ${tile(counts.open, `Open, of ${count(counts.built ?? 0, "built server")}`, "high", { tab: "built" })}
