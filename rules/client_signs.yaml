@@ -122,6 +122,13 @@ signs:
           | (?:[=:(]|return)\s*&?[\w.]{0,30}?MCP(?:Stdio|HTTP|SSE|Remote|Local)?(?:Server)?(?:Config)?\{ )
         [^{}]{0,300}? \b(?i:command|url|httpUrl|serverUrl)["']?\s*[:=,]
 
+  - says: hands MCP servers to a library
+    clues: [mcpServers, mcp_servers]
+    any_language: true
+    all:
+      - '(?:[{,]\s*mcpServers\s*:|[(,]\s*mcp_servers\s*=)\s*\{\s*(?:\[\w+\]|"[\w-]+"|[\w-]+)\s*:\s*\w+\s*[,}]'
+      - '\ballowed_?[tT]ools\b|\bpermission_?[mM]ode\b'
+
   - says: names a remote MCP server
     clues: ["https://"]
     any_language: true
@@ -169,7 +176,7 @@ signs:
     all:
       - >-
         (?x) (?: (?i:exec|spawn|run|system|popen|command|cmd)\w{0,24}\s*(?:\(|=)\s*(?:[\w.]+,\s*)?f? )
-        ["'`](?:claude|codex|gemini)\ mcp\ add
+        ["'`](?:\$?\{[^{}\n]{1,80}\}\ |\w+=\S+\ |sudo\ ){0,4}(?:claude|codex|gemini)\ mcp\ add
       - '(?i)(?:exec|spawn|run|system|popen)\w{0,24}\('
 
   - says: writes a host's MCP config

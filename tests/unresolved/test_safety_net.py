@@ -34,7 +34,8 @@ CLIENTS = [
     ("a.go", 'text.WriteString("[mcp_servers.notes]\\n")'),
     ("a.ts", "config.mcpServers[name] = { command: program }"),
     ("a.ts", "const line = [{ url: 'https://mcp.acme.test/sse' }]"),
-    ("a.ts", "const addCommand = `claude mcp add ${rest}`; sandbox.runShell(addCommand)"),
+    ("a.ts", "const addCommand = `${env} claude mcp add ${rest}`; sandbox.runShell(addCommand)"),
+    ("a.ts", "model(name, { allowedTools, mcpServers: { notes: bridge } })"),
     ("a.py", "client = unheard_of.AcmeMcpClient(address)"),
 ]
 
