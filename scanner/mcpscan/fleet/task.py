@@ -63,4 +63,13 @@ def _scan(task: Task) -> Outcome:
             return Outcome()
         report, _ = scan_and_judge(root, settings, repo_config=False)
     report = replace(report, repositories=(Repository(target.name, commit, "ok"),))
-    return Outcome(report, saved_form(report, target, current))
+    return Outcome(_without_concealed(report), saved_form(report, target, current))
+
+
+def _without_concealed(report: Report) -> Report:
+    """What the seal hides stays in this process: the outcome may cross a network."""
+    edges = (
+        replace(edge, evidence=tuple(replace(item, concealed=None) for item in edge.evidence))
+        for edge in report.edges
+    )
+    return replace(report, edges=tuple(edges))
