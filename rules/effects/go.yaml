@@ -105,6 +105,7 @@ cleansers:
 lookups: [Load, Value, Getenv]
 schedulers: [Go, Do]
 appenders: [append]
+writers: [WriteFile]
 joiners: [Join]
 never_text: '\*?(?:u?int\d*|float\d+|bool|context\.Context|time\.\w+)$'
 quiet:

@@ -152,13 +152,15 @@ lookups: [get, find, at]
 interpreters: [execPath]
 schedulers: [then, map, flatMap, forEach, setTimeout]
 appenders: [concat]
+writers: [writeFile, writeFileSync]
 joiners: [join]
 never_text: '(?:number|boolean|Date)(?: *\| *(?:undefined|null))*$'
 quiet:
   [catch, close, concat, endsWith, entries, error, every, finally, findIndex, flat, flatMap, forEach, includes, indexOf,
    debug, warn, lastIndexOf, map, "off", "on", once, padEnd, padStart, reduce, repeat, replaceAll, reverse, safeParse, shift,
    slice, some, splice, split, startsWith, substring, then, toFixed, toISOString, toLowerCase, toString, toUpperCase, trim,
-   unshift, charAt, getTime, toLocaleString, stringify]
+   unshift, charAt, getTime, toLocaleString, stringify, localeCompare, charCodeAt, matchAll, trimEnd,
+   trimStart, substr, toLocaleDateString, normalize]
 common:
   [abort, add, append, at, clear, delete, emit, end, filter, find, get, has, info, join, json, keys, log, match, parse, pop,
    push, replace, set, sort, test, text, values, write]

@@ -197,6 +197,7 @@ interpreters: [executable]
 buffers: [BytesIO, StringIO]
 # Given a function and then its arguments, they call it.
 schedulers: [to_thread, run_sync, run_in_executor, run_in_threadpool, submit, partial, start_soon, add_task, map, Thread]
+writers: [write, write_text, write_bytes]
 joiners: [join]
 # Declared types whose values are not text that a caller chose.
 never_text: '(?:Optional\[|Annotated\[)*(?:int|float|bool|Literal|Context|RunContext\w*|ToolContext|datetime|date)\b(?!.*\| *str\b)'
@@ -204,7 +205,9 @@ never_text: '(?:Optional\[|Annotated\[)*(?:int|float|bool|Literal|Context|RunCon
 quiet:
   [append, capitalize, close, aclose, decode, encode, endswith, extend, format, isdigit, items, join, lower, lstrip, rstrip,
    setdefault, split, splitlines, startswith, strip, upper, values, debug, warning, error, exception, isoformat, strftime,
-   model_dump, flatMap, is_file, is_dir, report_progress, raise_for_status, to_dict]
+   model_dump, flatMap, is_file, is_dir, report_progress, raise_for_status, to_dict, expanduser, total_seconds, casefold,
+   rfind, hexdigest, partition, rpartition, rsplit, removeprefix, removesuffix, with_suffix, relative_to, is_relative_to,
+   is_absolute, absolute, as_posix, timestamp, astimezone, zfill, ljust, rjust, isalnum, isalpha, fetchall, fetchone]
 # Methods so common that the name alone does not tell whose they are.
 common:
   [add, clear, copy, count, discard, find, get, group, index, insert, keys, pop, read, remove, replace, sort, title, update,

@@ -30,7 +30,7 @@
   tool: {name: ["0", 0.name], handler: last, input: [0]}
 - id: javascript.server.add-tool
   method: [addTool, addTools]
-  tool: {each: "0", input: [0]}
+  tool: {each: "0", input: [0], hidden_by: canList}
 - id: javascript.server.claude-tool
   packages: *claude
   call: tool

@@ -85,6 +85,7 @@ class EffectRules:
         self.lookups = frozenset(words_of(data, "lookups"))
         self.appenders = frozenset(words_of(data, "appenders"))
         self.joiners = frozenset(words_of(data, "joiners"))
+        self.writers = frozenset(words_of(data, "writers"))
         self.interpreters = frozenset(words_of(data, "interpreters"))
         self.schedulers = frozenset(words_of(data, "schedulers"))
         self.buffers = frozenset(words_of(data, "buffers"))

@@ -27,6 +27,9 @@ class ServerRule(CallPattern):
         self.methods, self.signature = words_of(data, "method"), words_of(data, "signature")
         self.grants = words_of(data, "grants")
         self.sections = {key: Section(part) for key, part in data.items() if isinstance(part, dict)}
+        taking = (self.sections.get(key) for key in ("lists", "dispatches", "route"))
+        # With no selector for its handler, it can only be a decorator.
+        self.needs_function = any(part and "handler" not in part.data for part in taking)
 
 
 class ServerRules:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 
 from mcpscan.evaluate.branches import chain
 from mcpscan.evaluate.values import Frame
 from mcpscan.extract.servers import contents
-from mcpscan.extract.servers.contents import OTHER, Content, either, is_marked
+from mcpscan.extract.servers.contents import ARGUMENT, OTHER, Content, either, is_marked
 from mcpscan.extract.servers.steering import CallContents
 from mcpscan.languages import ir
 from mcpscan.rulebook.effects import EffectRules
@@ -149,6 +150,8 @@ class Activation:
         content = either(home.content(binding.value) for binding in reaching)
         if reaching and all(_is_empty(binding.value) for binding in reaching):
             content = either([content, home._filled_in(name)])
+        if not is_marked(content) and home._was_written_to(name):
+            content = contents.WRITTEN
         content = home._stored(name.id, content)
         return content if home is self else self._stored(name.id, content)
 
@@ -166,6 +169,32 @@ class Activation:
                 content = contents.items_of([*contents.spread(content), *added])
         return content
 
+    def _was_written_to(self, name: ir.Name) -> bool:
+        """As `path` is in `write(path, argument)`, and in `open(path).write(argument)`."""
+        return any(
+            call.at < name.at
+            and name.id in self._names_in(_operands(call)[0])
+            and name not in _operands(call)
+            and ARGUMENT in contents.text_of(self.content(_operands(call)[1]))
+            for call in self._writes
+        )
+
+    @cached_property
+    def _writes(self) -> list[ir.Call]:
+        named = (c for c in self.calls() if ir.last_name(c.callee) in self._rules.writers)
+        return [call for call in named if len(_operands(call)) > 1]
+
+    def _names_in(self, file: ir.Expr) -> set[str]:
+        """A variable that holds a file, and the one with the path that it was opened by."""
+        names = {file.id} if isinstance(file, ir.Name) else set()
+        for binding in (b for name in list(names) for b in self.scope.bindings.get(name, ())):
+            made = ir.lowered(
+                binding.value.value if isinstance(binding.value, ir.Enter) else binding.value
+            )
+            if isinstance(made, ir.Call) and isinstance(binding.value, ir.Enter):
+                names.update(arg.id for arg in made.args[:1] if isinstance(arg, ir.Name))
+        return names
+
     def _filled_in(self, name: ir.Name) -> Content:
         """What the calls that take an empty variable may put in it, as `decode(data, &x)` does."""
         found: list[Content] = []
@@ -178,6 +207,13 @@ class Activation:
             if len(others) < len(operands) and call.at < name.at and name not in operands:
                 found += filter(is_marked, map(self.content, others))
         return contents.concatenated(found) or OTHER
+
+
+def _operands(write: ir.Call) -> Sequence[ir.Expr]:
+    """The file and then the data, whether the file is a receiver or an argument."""
+    if len(write.args) == 1 and isinstance(write.callee, ir.Get):
+        return [write.callee.owner, *write.args]
+    return write.args
 
 
 def _is_receiver(value: ir.Expr) -> bool:

@@ -81,6 +81,14 @@ def _is_named(value: Value) -> bool:
     return isinstance(value, Symbol | Member) and value.origin is not None
 
 
+def _may_be_path(value: Value) -> bool:
+    """A path object is kept as text. One that is known by its type comes from `pathlib`."""
+    origin = origin_of(value)
+    return (
+        origin.module in ("", "pathlib") if origin else isinstance(value, str | Member | External)
+    )
+
+
 class Resolver:
     def __init__(self, project: Project, keep: Keep) -> None:
         self._project, self._ev, self._rules = project, project.ev, project.effects
@@ -104,14 +112,21 @@ class Resolver:
             known = [self._add(found, value) for value in values if not is_absent(value)]
             is_unknown |= not all(known)
             is_unknown |= self._is_unknown(owner) or (isinstance(owner, Instance) and not known)
-        if not found.functions and not found.rules:
-            is_object = not any(isinstance(owner, Symbol | ModuleValue) for owner in owners)
-            found.rules.extend(
-                r for r in self._rules.by_word.get(name, ()) if is_object and name in r.methods
-            )
+        if not found.functions and not found.rules and any(map(_may_be_path, owners)):
+            found.rules.extend(r for r in self._rules.by_word.get(name, ()) if name in r.methods)
         if not is_unknown or found.rules or found.functions:
             return found
-        return self.guessed(name, frame, is_argument)
+        guess = self.guessed(name, frame, is_argument)
+        # A method of a library that holds the repository's objects is most likely its own.
+        return (
+            guess._replace(is_unknown=False)
+            if all(map(origin_of, owners)) and found.libraries and not self._is_foreign(found)
+            else guess
+        )
+
+    def _is_foreign(self, found: Callees) -> bool:
+        origins = filter(None, map(origin_of, found.libraries))
+        return not all(self._rules.known.hold(origin.dotted) for origin in origins)
 
     def _is_unknown(self, value: Value) -> bool:
         if origin := origin_of(value):
@@ -169,5 +184,10 @@ class Resolver:
     def _imported_rules(self, name: str, frame: Frame) -> Iterator[EffectRule]:
         imports = self._project.libraries_in(frame.scope.module.path)
         for rule in self._rules.by_word.get(name, ()):
-            if name in rule.calls and any(map(rule.packages.hold, imports)):
+            # The other kinds of effect are those of functions, which are known by their imports.
+            if (
+                rule.kind in ("database", "network")
+                and name in rule.calls
+                and any(map(rule.packages.hold, imports))
+            ):
                 yield rule

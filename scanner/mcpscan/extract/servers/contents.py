@@ -12,9 +12,11 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 OTHER, ARGUMENT, TOOL_NAME = "\0", "\1", "\2"
+# A file, or the path of one, that an argument's text was written to.
+WRITTEN = "\3"
 # Stands for the program that runs the code itself, such as `sys.executable`.
 INTERPRETER = "<interpreter>"
-_MARKS = re.compile("[\0-\2]")
+_MARKS = re.compile("[\0-\3]")
 _PLACEHOLDER = re.compile(r"%[svq]|\{\w*\}")
 # A larger value is simplified. It keeps every mark, and loses only where they stand.
 _MAX_TEXT, _MAX_ITEMS, _MAX_DEPTH = 200, 24, 4
@@ -51,14 +53,14 @@ def text_of(content: Content) -> str:
 
 def is_marked(content: Content) -> bool:
     text = text_of(content)
-    return ARGUMENT in text or TOOL_NAME in text
+    return ARGUMENT in text or TOOL_NAME in text or WRITTEN in text
 
 
 def concatenated(parts: Iterable[Content]) -> str:
     text = "".join(map(text_of, parts))
     if len(text) <= _MAX_TEXT:
         return text
-    return text[:_MAX_TEXT] + "".join(m for m in (OTHER, ARGUMENT, TOOL_NAME) if m in text)
+    return text[:_MAX_TEXT] + "".join(m for m in (OTHER, ARGUMENT, TOOL_NAME, WRITTEN) if m in text)
 
 
 def formatted(template: Content, values: Sequence[Content]) -> str:
@@ -132,4 +134,4 @@ def _rank(content: Content) -> tuple[int, int]:
     text = text_of(content)
     if ARGUMENT in text:
         return 0, text.index(ARGUMENT)
-    return (1 if TOOL_NAME in text else 3 if content in (OTHER, "") else 2), 0
+    return (1 if is_marked(text) else 3 if content in (OTHER, "") else 2), 0

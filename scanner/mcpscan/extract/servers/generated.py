@@ -72,9 +72,7 @@ class _Routes:
         self._inside: set[ir.Call] = set()
         for rule in project.rules.meaning("route", "router"):
             for site in sites_of(project, rule) if rule.methods else ():
-                for call in (
-                    site.calls(project, rule) if site.decorated or "router" in rule.sections else ()
-                ):
+                for call in site.calls(project, rule):
                     if isinstance(call.receiver, External):
                         self._calls.setdefault(call.receiver.call, []).append(call)
 

@@ -101,6 +101,8 @@ class Site(NamedTuple):
         call = Call(rule, node, frame, arguments_of(node, frame), function=self._function(frame))
         if not all(_names(node, int(at), words) for at, words in _conditions(rule)):
             return
+        if call.function is None and rule.needs_function:
+            return
         if not rule.methods:
             for callee, choices in ev.values(node.callee, frame):
                 if rule in rules_for(project, callee):

@@ -3,12 +3,14 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from mcpscan.extract.servers.contents import (
     ARGUMENT,
     INTERPRETER,
     OTHER,
+    WRITTEN,
     Content,
     Fields,
     concatenated,
@@ -19,7 +21,7 @@ from mcpscan.extract.servers.contents import (
 from mcpscan.rulebook.effects import EffectRule, commands
 
 # The argument comes before anything has ended the host, and after nothing that could hold one.
-_IN_HOST = re.compile(f"(?:[^/]*://)?[^/?#{OTHER}]*{ARGUMENT}")
+_IN_HOST = re.compile(f"(?:[^/]*://)?[^/?#:{OTHER}]*{ARGUMENT}")
 
 
 class CallContents(NamedTuple):
@@ -48,8 +50,7 @@ class CallContents(NamedTuple):
 
 def is_steered(rule: EffectRule, call: CallContents) -> bool:
     texts, urls = (
-        [text_of(target) for target in call.at(selectors) if not isinstance(target, Fields)]
-        for selectors in (rule.text, rule.url)
+        [_as_text(target) for target in call.at(selectors)] for selectors in (rule.text, rule.url)
     )
     return (
         any(ARGUMENT in text for text in texts)
@@ -58,22 +59,29 @@ def is_steered(rule: EffectRule, call: CallContents) -> bool:
     )
 
 
+def _as_text(content: Content) -> str:
+    """A map of options is no target. One that the arguments fill may stand for any part of them."""
+    return text_of(content.rest if isinstance(content, Fields) else content)
+
+
 def _chooses_command(rule: EffectRule, call: CallContents) -> bool:
-    given = (content for content in call.at(rule.argv) if not isinstance(content, Fields))
-    words = [text_of(word) for content in given for word in spread(content)]
+    words = [_as_text(word) for content in call.at(rule.argv) for word in spread(content)]
     if any(value == "True" or _is_interpreter(text_of(value)) for value in call.at(rule.shell)):
         return ARGUMENT in concatenated(words)
     words = [*(words[0].split() if words else ()), *words[1:]]
     if words and ARGUMENT in words[0]:
         return True
     words += [text_of(content) for content in call.at(rule.stdin)]
-    for index, word in enumerate(words):
-        if _is_interpreter(word) or word in commands().code_flags:
-            operands = (later for later in words[index + 1 :] if not later.startswith("-"))
-            # `-c` means code only to an interpreter, or to a program that could be one.
-            if ARGUMENT in next(operands, "") and (_is_interpreter(word) or words[0] == OTHER):
-                return True
-    return False
+    flags = commands().code_flags
+    # Code follows the program if that is an interpreter, and `-c` wherever one may be meant.
+    starts = [1] if words and _is_interpreter(words[0]) else []
+    starts += [
+        index + 2
+        for index, (word, following) in enumerate(pairwise(words))
+        if following in flags and (_is_interpreter(word) or (word == OTHER and index == 0))
+    ]
+    operands = (next((w for w in words[start:] if w not in flags and w[:1] != "-"), "") for start in starts)
+    return any(ARGUMENT in operand or WRITTEN in operand for operand in operands)
 
 
 def _is_interpreter(word: str) -> bool:

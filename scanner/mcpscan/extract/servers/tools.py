@@ -19,6 +19,7 @@ from mcpscan.evaluate.values import (
     Value,
     is_absent,
     is_opaque,
+    only,
 )
 from mcpscan.extract.servers.built import Handler, Offer
 from mcpscan.extract.servers.callees import callables
@@ -26,6 +27,7 @@ from mcpscan.extract.servers.project import Project
 from mcpscan.extract.servers.sites import Call, as_calls, decorators_of, is_unset
 from mcpscan.model.records import Place
 from mcpscan.model.text import has_hole
+from mcpscan.rulebook.effects import words_of
 from mcpscan.rulebook.server_rules import Section
 
 # Where an object of the repository's own keeps what a library reads from it.
@@ -59,9 +61,25 @@ class ToolReader:
             if made:
                 yield from self.of_call(made[0])
                 continue
+            if self._is_hidden(item, section):
+                continue
             handlers = self._handlers_in(item, own, section)
             for name, both in self._names_in(item, own) or [(None, own)]:
                 yield Offer(name, _place_of(item) or place, tuple(handlers), both)
+
+    def _is_hidden(self, tool: Value, section: Section) -> bool:
+        """Whether the function that says if a client may list the tool always says no."""
+        tests = [test for test, _ in self._field(tool, words_of(section.data, "hidden_by"))]
+        answers = [
+            answer
+            for test in tests
+            for answer, _ in (
+                running.run(self._ev, test, UNKNOWN_ARGUMENTS, None)
+                if isinstance(test, Closure)
+                else only(None)
+            )
+        ]
+        return bool(answers) and all(answer is False for answer in answers)
 
     def elements(self, value: Value, choices: Choices) -> Results:
         found = (

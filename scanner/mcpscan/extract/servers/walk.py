@@ -44,7 +44,9 @@ from mcpscan.languages import ir
 from mcpscan.model.definitions import Effect
 from mcpscan.model.text import has_hole
 
-MAX_TOOL_STEPS = 300_000
+MAX_TOOL_STEPS = 40_000
+# Past that many steps, the walk still finishes the functions this near to the handler.
+_NEAR = 3
 MAX_DEPTH = 60
 
 
@@ -202,7 +204,7 @@ class Walker:
             return OTHER
         summary, frame = running.summary, activation.frame
         self._project.steps += 1
-        if self._project.steps > self._last_step:
+        if self._project.steps > self._last_step and len(self._running) > _NEAR:
             summary.is_cut = summary.is_over_limit = True
             summary.is_shared = False
             return OTHER
