@@ -48,6 +48,9 @@ runners: [asyncio.to_thread, anyio.to_thread.run_sync, fastapi.Depends, react.us
 # By last name: given a function and then its arguments, they call it some time.
 schedulers: [partial, to_thread, run_sync, run_in_executor, submit, add_task, start_soon, Thread, Process]
 
+# By last name: decorators that give a wrapper the name of their argument.
+name_takers: [wraps]
+
 # Methods that give one entry of a map which their object was made with, under this key.
 registries:
   "@mastra/core.Mastra.getAgent": agents

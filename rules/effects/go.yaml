@@ -106,11 +106,12 @@ lookups: [Load, Value, Getenv]
 schedulers: [Go, Do]
 appenders: [append]
 writers: [WriteFile]
+invokers: [Call]
 joiners: [Join]
 never_text: '\*?(?:u?int\d*|float\d+|bool|context\.Context|time\.\w+)$'
 quiet:
   [Close, Debug, Debugf, Done, Err, Error, Errorf, Info, Infof, Len, Lock, Printf, RLock, RUnlock, Sprintf, String, Unlock,
    Warn, Warnf, WithError, WithField, WithFields, WriteString]
 common:
-  [Add, Bytes, Format, Next, Scan, Set, Wait, With, Write, GetString, GetArguments, GetBool, GetInt, GetFloat, RequireString,
+  [Load, Store, Add, Bytes, Format, Next, Scan, Set, Wait, With, Write, GetString, GetArguments, GetBool, GetInt, GetFloat, RequireString,
    IsDir, Name, Size, Mode, ModTime]

@@ -153,6 +153,7 @@ interpreters: [execPath]
 schedulers: [then, map, flatMap, forEach, setTimeout]
 appenders: [concat]
 writers: [writeFile, writeFileSync]
+invokers: [call, apply]
 joiners: [join]
 never_text: '(?:number|boolean|Date)(?: *\| *(?:undefined|null))*$'
 quiet:

@@ -198,6 +198,7 @@ buffers: [BytesIO, StringIO]
 # Given a function and then its arguments, they call it.
 schedulers: [to_thread, run_sync, run_in_executor, run_in_threadpool, submit, partial, start_soon, add_task, map, Thread]
 writers: [write, write_text, write_bytes]
+invokers: [__call__]
 joiners: [join]
 # Declared types whose values are not text that a caller chose.
 never_text: '(?:Optional\[|Annotated\[)*(?:int|float|bool|Literal|Context|RunContext\w*|ToolContext|datetime|date)\b(?!.*\| *str\b)'

@@ -62,7 +62,7 @@
 - id: go.server.authentication
   authenticates:
     certain: '\bRequireBearerToken\('
-    possible: '(?i)header\.get\("(?:authorization|x-api-key)|\w*auth\w*(?:\.\w*)?middleware|\b(?:require|with|check|verify)(?:auth|bearer|apikey)\w*\('
+    possible: '(?i)header\.get\([\w."]*(?:authorization|x-api-key)|[(,] ?http\.StatusUnauthorized\)|\w*auth\w*(?:\.\w*)?middleware|\b(?:require|with|check|verify)(?:auth|bearer|apikey)\w*\('
 
 - {id: go.agent.tools, equips: {tools: 0.Tools}}
 - id: go.agent.function-tool

@@ -82,7 +82,7 @@
 - id: javascript.server.authentication
   authenticates:
     certain: '\b(?:requireBearerAuth|withMcpAuth|experimental_withMcpAuth|bearerAuth|OAuthProvider)\)?\('
-    possible: '(?i)headers?(?:\??\.|\[["'']|\.get\(["'']|\(["''])(?:authorization|x-api-key)|\w*auth\w*middleware|\b(?:require|check|verify|validate)(?:auth|token|apikey|bearer)\w*'
+    possible: '(?i)headers?(?:\??\.|\[["'']|\.get\(["'']|\(["''])(?:authorization|x-api-key)|(?:status|writeHead|code)\(401|status: 401|\w*auth\w*middleware|\b(?:require|check|verify|validate)(?:auth|token|apikey|bearer)\w*'
 
 - id: javascript.agent.tools
   equips: {tools: [0.tools, 0.allowedTools, 0.options.allowedTools, 0.options.tools], names_of: claude-code}

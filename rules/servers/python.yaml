@@ -116,7 +116,7 @@
 - id: python.server.authentication
   authenticates:
     certain: '\b(?:RequireAuthMiddleware|BearerAuthBackend|AuthenticationMiddleware|HTTPBearer|APIKeyHeader)\('
-    possible: '(?i)headers(?:\.get\(|\[)b?["''](?:authorization|x-api-key)|\w*(?:auth|api_?key|token)\w*middleware'
+    possible: '(?i)headers(?:\.get\(|\[)b?["''](?:authorization|x-api-key)|\w*(?:auth|api_?key|token)\w*middleware|status_code=(?:401|status.HTTP_401)'
 
 # An agent's own tools. A name in a list of tools is looked up in `named`.
 - id: python.agent.tools

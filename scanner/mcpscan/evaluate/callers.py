@@ -6,6 +6,7 @@ from functools import partial
 from mcpscan.evaluate import classes, collections, escapes, methods, running
 from mcpscan.evaluate.choices import Choices, joined, through
 from mcpscan.evaluate.core import Evaluator
+from mcpscan.evaluate.decorations import decorations
 from mcpscan.evaluate.values import (
     NOT_FOLLOWED,
     Arguments,
@@ -75,6 +76,25 @@ def _calls(ev: Evaluator, scope: ir.Scope) -> Results:
             ev.allow_for(confirmed := confirmed + 1)
     for arrival in passed:
         found += ev.attempt(partial(_by_library, ev, scope, arrival), _UNKNOWN_CALL)
+    return found + _as_decorator(ev, scope)
+
+
+def _as_decorator(ev: Evaluator, scope: ir.Scope) -> Results:
+    """`@scope`, and `@factory(…)` where the function round the scope is the factory."""
+    found: Results = []
+    factory = scope.parent if scope.parent and scope.parent.kind == "function" else None
+    for written, below in decorations(ev, factory or scope) if scope.parameters else ():
+        assert below.parent is not None
+        frame = ev.open_frame(below.parent)
+        if isinstance(written, ir.Call) == bool(factory) and _may_be(ev, written, frame, scope):
+            call = Invocation(arguments((ir.Function(below), frame)))
+            if factory and isinstance(written, ir.Call):
+                # The factory's parameters must be those of this same use.
+                place = below.module.place(written.at)
+                uses = calls_of(ev, ev.open_frame(factory))
+                found += [(call, via) for _, via in uses if place in via.trace[:1]]
+            else:
+                found.append((call, through(below.module.place(below.at))))
     return found
 
 

@@ -19,6 +19,7 @@ from mcpscan.evaluate.values import (
     MISSING,
     UNKNOWN_TEXT,
     ClassValue,
+    Closure,
     External,
     Frame,
     Instance,
@@ -39,6 +40,7 @@ from mcpscan.evaluate.values import (
 )
 from mcpscan.languages import ir
 from mcpscan.model.text import has_hole
+from mcpscan.rulebook.helpers import helpers
 
 
 def attribute(ev: Evaluator, node: ir.Get, frame: Frame) -> Results:
@@ -106,6 +108,8 @@ def _own(ev: Evaluator, owner: Value, key: str | int, subscript: bool) -> Result
             return instances.attribute(ev, owner.unchanged, key)
         if isinstance(owner, ClassValue):
             return instances.inherited(ev, classes.ancestry(ev, owner), owner, key)
+        if isinstance(owner, Closure) and ev.language.builtins.attributes.get(key) == "own_name":
+            return _function_name(ev, owner)
         if isinstance(owner, Super):
             return instances.inherited(ev, classes.ancestry(ev, owner.after)[1:], owner.this, key)
         if isinstance(owner, External):
@@ -117,6 +121,24 @@ def _own(ev: Evaluator, owner: Value, key: str | int, subscript: bool) -> Result
     elif isinstance(owner, External) and key == 0 and environment.parser_of(owner):
         return only(owner)
     return only(Member(owner, key, subscript) if isinstance(owner, Object) else MISSING)
+
+
+def _function_name(ev: Evaluator, function: Closure) -> Results:
+    """A wrapper that is decorated to take another function's name has that one."""
+    for written in map(ir.lowered, function.scope.decorators):
+        if isinstance(written, ir.Call) and ir.last_name(written.callee) in helpers().name_takers:
+            wrapped = (r for arg in written.args[:1] for r in ev.values(arg, function.parent))
+            return [
+                result
+                for value, via in wrapped
+                for result in joined(
+                    _function_name(ev, value)
+                    if isinstance(value, Closure) and value.scope is not function.scope
+                    else only(UNKNOWN_TEXT),
+                    via,
+                )
+            ]
+    return only(function.scope.name or UNKNOWN_TEXT)
 
 
 def _map_value(ev: Evaluator, source: Map, key: str | int) -> Results:

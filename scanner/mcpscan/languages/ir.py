@@ -212,7 +212,7 @@ class Import(Expr):
 
 
 class Parameter(Expr):
-    __slots__ = ("declared_type", "decorators", "default", "index", "name", "rest")
+    __slots__ = ("declared_type", "decorators", "default", "index", "name", "rest", "written_type")
 
     def __init__(
         self,
@@ -223,6 +223,7 @@ class Parameter(Expr):
     ) -> None:
         self.name, self.index, self.default, self.rest = name, index, default, rest
         self.declared_type: Expr | None = None
+        self.written_type = ""
         self.decorators: Sequence[Expr] = ()
 
 
@@ -316,6 +317,8 @@ class Scope:
         self.style: Literal["plain", "property", "class_method", "static"] = "plain"
         self.decorators: Sequence[Expr] = ()
         self.passed_to: Call | None = None
+        # Whether it is an `async` function that a compiler wrote as a generator.
+        self.awaits_by_yielding = False
         self.fill: Callable[[], object] | None = None
 
         self.parameters: list[Parameter] = []

@@ -86,6 +86,7 @@ class EffectRules:
         self.appenders = frozenset(words_of(data, "appenders"))
         self.joiners = frozenset(words_of(data, "joiners"))
         self.writers = frozenset(words_of(data, "writers"))
+        self.invokers = words_of(data, "invokers")
         self.interpreters = frozenset(words_of(data, "interpreters"))
         self.schedulers = frozenset(words_of(data, "schedulers"))
         self.buffers = frozenset(words_of(data, "buffers"))

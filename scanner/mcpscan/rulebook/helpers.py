@@ -35,6 +35,7 @@ class Helpers(NamedTuple):
     state_holders: frozenset[str]
     schemas: dict[str, Schema]
     field_tags: dict[str, list[str]]
+    name_takers: frozenset[str]
 
 
 @cache
@@ -62,4 +63,5 @@ def helpers() -> Helpers:
         frozenset(data["state_holders"]),
         {s["package"]: Schema(**s) for s in data["schemas"]},
         data["field_tags"],
+        frozenset(data["name_takers"]),
     )

@@ -143,7 +143,7 @@ class Servers:
         return [self._by_node[node] for node in nodes if node in self._by_node]
 
     def receiving(self, call: Call) -> list[Built]:
-        """The servers that a method is called on. One that was not followed here is the nearest."""
+        """The servers that a method is called on. For an unknown object, any that can get there."""
         if found := self.holding(call.receiver):
             return found
         project, written = self._project, call.node.callee
@@ -152,7 +152,17 @@ class Servers:
             return []
         if not (_SERVER_NAME.search(name or "") or project.uses_sdk(call.place.path)):
             return []
-        return self.nearest(call.place.path)
+        path = call.place.path
+        users = [built for built in self if self._imports(built.place.path, path)]
+        found = (
+            [built for built in users if built.place.path == path] or users or self.nearest(path)
+        )
+        for built in () if found else self:
+            built.is_cut = True
+        return found
+
+    def _imports(self, importer: str, path: str) -> bool:
+        return any(path in paths for paths in self._project.imported_from(importer))
 
     def _is_unknown(self, value: Value) -> bool:
         if origin := origin_of(value):

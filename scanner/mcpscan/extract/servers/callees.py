@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from functools import partial
 
-from mcpscan.evaluate.choices import DIRECT, joined
-from mcpscan.evaluate.core import Evaluator
+from mcpscan.evaluate import running
+from mcpscan.evaluate.choices import joined
 from mcpscan.evaluate.values import (
     CALLED,
     ClassValue,
@@ -23,9 +24,10 @@ from mcpscan.evaluate.values import (
     call_chain,
     is_absent,
     is_hole,
+    only,
     origin_of,
 )
-from mcpscan.extract.servers.project import Project
+from mcpscan.extract.servers.project import MAX_CALLEE_STEPS, MAX_DATA_STEPS, Project, is_made_up
 from mcpscan.languages import ir
 from mcpscan.rulebook.effects import EffectRule
 
@@ -35,45 +37,51 @@ _MAX_WRAPPERS = 4
 Keep = Callable[[Results], list[Value]]
 
 
-class Callees(NamedTuple):
-    functions: list[Closure]
-    classes: list[ClassValue]
+@dataclass
+class Callees:
+    functions: list[Closure] = field(default_factory=list)
+    classes: list[ClassValue] = field(default_factory=list)
     # The library functions, and the rules for them.
-    libraries: list[Value]
-    rules: list[EffectRule]
-    # Whether it may also be something whose effects are not known.
-    is_unknown: bool
+    libraries: list[Value] = field(default_factory=list)
+    rules: list[EffectRule] = field(default_factory=list)
+    # Whether it may be a library's function that no rule knows.
+    is_foreign: bool = False
+    # Whether it may be something else that was not found, and whether a limit was the cause.
+    is_unknown: bool = False
+    is_over_limit: bool = False
+
+    @property
+    def is_own(self) -> bool:
+        return bool(self.functions or self.classes)
+
+    @property
+    def is_library_call(self) -> bool:
+        """A library's type is not enough, since it may be that of a function or an interface."""
+        is_named = all(isinstance(value, Symbol) for value in self.libraries)
+        is_settled = bool(self.libraries) and not (self.is_own or self.is_unknown)
+        return is_settled and (is_named or bool(self.rules))
 
 
-def callables(ev: Evaluator, value: Value, depth: int = 0) -> Results:
+def callables(project: Project, value: Value, depth: int = 0) -> Results:
     """The value, or the functions that it wraps, as `promisify(exec)` and `f.bind(x)` do."""
+    ev, invokers = project.ev, project.effects.invokers
     inner: Results = []
-    if depth > _MAX_WRAPPERS:
-        return []
     if isinstance(value, Partial):
-        return callables(ev, value.function, depth + 1)
-    if isinstance(value, ModuleValue):
+        inner = only(value.function)
+    elif isinstance(value, ModuleValue):
         inner = [r for r in ev.get(value, ir.DEFAULT_EXPORT) if r[0] is not value]
     elif isinstance(value, Instance):
-        inner = ev.get(value, "__call__")
-    elif isinstance(value, Member) and value.key in ("bind", "call", "apply"):
-        inner = [(value.owner, DIRECT)] if isinstance(value.owner, Closure) else []
+        inner = [r for name in invokers for r in ev.get(value, name) if isinstance(r[0], Closure)]
+    elif isinstance(value, Member) and value.key in invokers:
+        wrapped = callables(project, value.owner, depth + 1) if depth < _MAX_WRAPPERS else []
+        inner = [result for result in wrapped if isinstance(result[0], Closure)]
     elif isinstance(value, External):
-        if isinstance(value.callee, Member | Symbol) and _last(value.callee) == "bind":
-            inner = [(_owner(value.callee), DIRECT)]
-        else:
-            passed = [r for item in value.args.positional.items for r in ev.values(*item)]
-            inner = [r for r in passed if isinstance(r[0], Closure | Partial) or _is_named(r[0])]
-    found = [r for item, choices in inner for r in joined(callables(ev, item, depth + 1), choices)]
-    return found or [(value, DIRECT)]
-
-
-def _last(value: Member | Symbol) -> Value:
-    return value.key if isinstance(value, Member) else "".join(value.names[-1:])
-
-
-def _owner(value: Member | Symbol) -> Value:
-    return value.owner if isinstance(value, Member) else Symbol(value.module, value.names[:-1])
+        passed = [r for item in value.args.positional.items for r in ev.values(*item)]
+        inner = [r for r in passed if isinstance(r[0], Closure | Partial) or _is_named(r[0])]
+    if depth >= _MAX_WRAPPERS:
+        inner = []
+    found = [r for item, via in inner for r in joined(callables(project, item, depth + 1), via)]
+    return found or only(value)
 
 
 def _is_named(value: Value) -> bool:
@@ -94,39 +102,59 @@ class Resolver:
         self._project, self._ev, self._rules = project, project.ev, project.effects
         # Drops the values that belong to another tool of the same loop or helper.
         self._keep = keep
+        self._by_types: dict[ir.Expr, Callees | None] = {}
+        self._too_costly: set[ir.Expr] = set()
 
     def callees(self, written: ir.Expr, frame: Frame, is_argument: bool) -> Callees:
-        """`is_argument`: the receiver is made from a tool's argument, so it is plain data."""
-        found = Callees([], [], [], [], False)
-        name = ir.last_name(written)
-        if not isinstance(written, ir.Get) or name is None:
-            values = self._keep(self._ev.values(written, frame))
-            known = [self._add(found, value) for value in values]
-            return found._replace(is_unknown=not all(known) and not is_argument)
-        owners = self._keep(self._ev.values(written.owner, frame))
-        if all(map(self._is_unknown, owners)):
-            owners = [*self._project.declared_as(written.owner, frame)] or owners
-        is_unknown = not owners
-        for owner in owners:
-            values = [] if isinstance(owner, str) else self._keep(self._ev.get(owner, name))
-            known = [self._add(found, value) for value in values if not is_absent(value)]
-            is_unknown |= not all(known)
-            is_unknown |= self._is_unknown(owner) or (isinstance(owner, Instance) and not known)
-        if not found.functions and not found.rules and any(map(_may_be_path, owners)):
-            found.rules.extend(r for r in self._rules.by_word.get(name, ()) if name in r.methods)
-        if not is_unknown or found.rules or found.functions:
-            return found
-        guess = self.guessed(name, frame, is_argument)
-        # A method of a library that holds the repository's objects is most likely its own.
-        return (
-            guess._replace(is_unknown=False)
-            if all(map(origin_of, owners)) and found.libraries and not self._is_foreign(found)
-            else guess
-        )
+        """First by declared types, then by this call's own values, and last by the method's name.
 
-    def _is_foreign(self, found: Callees) -> bool:
-        origins = filter(None, map(origin_of, found.libraries))
-        return not all(self._rules.known.hold(origin.dotted) for origin in origins)
+        `is_argument`: the receiver is made from a tool's argument, so it is most likely plain data.
+        """
+        name = ir.last_name(written) if isinstance(written, ir.Get) else None
+        if name in self._rules.quiet or is_made_up(name):
+            return Callees()
+        if written not in self._by_types:
+            general = running.summary_frame(self._ev, frame.scope)
+            self._by_types[written] = self._bounded(written, general, _all_values)
+        typed = self._by_types[written]
+        if typed and typed.is_library_call:
+            return typed
+        exact = None if written in self._too_costly else self._bounded(written, frame, self._keep)
+        if exact is None:
+            self._too_costly.add(written)
+        elif exact.is_own or exact.rules or not exact.is_unknown:
+            return replace(exact, is_unknown=False)
+        if typed and (typed.is_own or typed.rules or (name and not typed.is_unknown)):
+            return replace(typed, is_unknown=False)
+        guess = self._guessed(name, frame, is_argument) if name else Callees(is_unknown=True)
+        # A method of an object that a known library made is most likely that library's.
+        guess.is_unknown &= (
+            not (name and any(c and c.libraries for c in (exact, typed))) and not is_argument
+        )
+        guess.is_over_limit = guess.is_unknown and exact is None
+        return guess
+
+    def _bounded(self, written: ir.Expr, frame: Frame, keep: Keep) -> Callees | None:
+        is_common = isinstance(written, ir.Get) and ir.last_name(written) in self._rules.common
+        steps = MAX_DATA_STEPS if is_common else MAX_CALLEE_STEPS
+        return self._project.bounded(partial(self._evaluated, written, frame, keep), steps)
+
+    def _evaluated(self, written: ir.Expr, frame: Frame, keep: Keep) -> Callees:
+        found, name = Callees(), ir.last_name(written)
+        if not isinstance(written, ir.Get) or name is None:
+            for value in keep(self._ev.values(written, frame)):
+                self._add(found, value, keep)
+            return found
+        owners = keep(self._ev.values(written.owner, frame))
+        found.is_unknown = not owners or any(map(self._is_unknown, owners))
+        for owner in (owner for owner in owners if not isinstance(owner, str)):
+            methods = [value for value in keep(self._ev.get(owner, name)) if not is_absent(value)]
+            found.is_unknown |= isinstance(owner, Instance) and not methods
+            for method in methods:
+                self._add(found, method, keep)
+        if not found.is_own and not found.rules and any(map(_may_be_path, owners)):
+            found.rules += (r for r in self._rules.by_word.get(name, ()) if name in r.methods)
+        return found
 
     def _is_unknown(self, value: Value) -> bool:
         if origin := origin_of(value):
@@ -134,26 +162,24 @@ class Resolver:
             return is_held or origin.names[:1] == ("this",)
         return is_hole(value) or is_absent(value) or isinstance(value, Member | External)
 
-    def _add(self, found: Callees, callee: Value) -> bool:
-        """False if nothing is known of what it does."""
-        is_known = True
-        for value in self._keep(callables(self._ev, callee)):
+    def _add(self, found: Callees, callee: Value, keep: Keep) -> None:
+        for value in keep(callables(self._project, callee)):
             if isinstance(value, Closure):
                 found.functions.append(value)
             elif isinstance(value, ClassValue):
                 found.classes.append(value)
             elif origin := origin_of(value):
-                found.libraries.append(value)
                 rules = self._rules_for(value, origin)
-                found.rules.extend(rules)
-                is_known &= (
-                    bool(rules) or not origin.module or self._rules.known.hold(origin.dotted)
+                found.libraries.append(value)
+                found.rules += (rule for rule in rules if rule not in found.rules)
+                is_known = rules or not origin.module or self._rules.known.hold(origin.dotted)
+                found.is_foreign |= (
+                    not is_known and origin.dotted.rpartition(".")[2] not in self._rules.common
                 )
             elif isinstance(value, Member):
-                is_known &= not self._is_unknown(value.owner)
+                found.is_unknown |= self._is_unknown(value.owner)
             else:
-                is_known &= is_absent(value)
-        return is_known
+                found.is_unknown |= not is_absent(value)
 
     def _rules_for(self, value: Value, origin: Symbol) -> list[EffectRule]:
         names = tuple(name for name in origin.names if name != CALLED)
@@ -168,18 +194,16 @@ class Resolver:
         makers = [made.name or "" for made in call_chain(value)] or names[:-1]
         return self._rules.of_client(origin.dotted, makers if is_method else ())
 
-    def guessed(self, name: str, frame: Frame, is_argument: bool) -> Callees:
+    def _guessed(self, name: str, frame: Frame, is_argument: bool) -> Callees:
         """For an object of no known type: the methods of that name, the repository's first."""
-        found = Callees([], [], [], [], False)
         if name in self._rules.common:
-            return found
+            return Callees()
         methods = self._project.methods_named(name)
         if len(methods) > _MAX_NAMESAKES:
-            return found._replace(is_unknown=True)
-        found.functions.extend(m for m in methods if m.scope is not frame.scope)
-        if not is_argument and not found.functions:
-            found.rules.extend(self._imported_rules(name, frame))
-        return found._replace(is_unknown=not (found.functions or found.rules or is_argument))
+            return Callees(is_unknown=True)
+        others = [method for method in methods if method.scope is not frame.scope]
+        rules = [] if others or is_argument else list(self._imported_rules(name, frame))
+        return Callees(others, rules=rules, is_unknown=not (others or rules))
 
     def _imported_rules(self, name: str, frame: Frame) -> Iterator[EffectRule]:
         imports = self._project.libraries_in(frame.scope.module.path)
@@ -191,3 +215,7 @@ class Resolver:
                 and any(map(rule.packages.hold, imports))
             ):
                 yield rule
+
+
+def _all_values(results: Results) -> list[Value]:
+    return list(dict.fromkeys(value for value, _ in results))

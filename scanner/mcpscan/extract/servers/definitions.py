@@ -44,7 +44,7 @@ def definitions_in(
             transports=tuple(sorted(serving.transports)),
             open=reader.is_open(built),
             tools=_one_of_each_name(tool for tool in tools if tool),
-            followed=all(tools),
+            followed=bool(tools) and all(tools),
             identities=tuple(sorted(launches)),
             ports=tuple(sorted(serving.ports)),
         )

@@ -50,7 +50,7 @@ def defined_tool(
         for handler in handlers:
             args, given = _request(project.ev, handler, name)
             choices = handler.choices.join(offer.choices) or handler.choices
-            functions = project.bounded(partial(callables, project.ev, handler.function))
+            functions = project.bounded(partial(callables, project, handler.function))
             for function, own in joined(functions or only(None), choices):
                 if isinstance(function, Closure):
                     summaries.extend(walker.walk(function, args, given, own).reached())

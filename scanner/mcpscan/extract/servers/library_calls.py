@@ -3,52 +3,59 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
 
+from mcpscan.evaluate import running
 from mcpscan.evaluate.arguments import given
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import (
+    UNKNOWN_TEXT,
     Arguments,
     External,
-    Frame,
     Value,
+    arguments_of,
     is_absent,
 )
 from mcpscan.extract.servers import contents
 from mcpscan.extract.servers.contents import OTHER, Content, is_marked
-from mcpscan.extract.servers.project import Project, is_made_up
+from mcpscan.extract.servers.project import MAX_DATA_STEPS, Project, is_made_up
 from mcpscan.extract.servers.steering import CallContents, is_steered
 from mcpscan.languages import ir
 from mcpscan.model.definitions import Effect
-from mcpscan.model.text import ROOT, has_hole
+from mcpscan.model.text import ROOT
 from mcpscan.rulebook.effects import EffectRule, EffectRules
 
 _WRITING_MODE = re.compile(r"[rbt]*[wax+][bt+]*(?::\w+)?")
 
 
-def effect(
-    project: Project,
-    rule: EffectRule,
-    call: ir.Call,
-    frame: Frame,
-    args: Arguments,
-    passed: CallContents,
-) -> Effect | None:
-    ev, rules = project.ev, project.effects
-    kind, steered = rule.kind, is_steered(rule, passed)
-    if any(isinstance(m, str) and _WRITING_MODE.fullmatch(m) for m in _values(ev, args, rule.mode)):
+def effects(
+    project: Project, rule: EffectRule, call: ir.Call, args: Arguments, passed: CallContents
+) -> Iterator[Effect]:
+    """Nothing for a call that only reads the server's own files, or only uses a buffer."""
+    ev, kind, steered = project.ev, rule.kind, is_steered(rule, passed)
+    modes = project.bounded(partial(_values, ev, args, rule.mode), MAX_DATA_STEPS) or ()
+    if any(isinstance(mode, str) and _WRITING_MODE.fullmatch(mode) for mode in modes):
         kind = "file_write"
     if rule.needs_target or (kind == "file_read" and not steered):
-        targets = _values(ev, args, rule.text)
-        if "self" in rule.text and isinstance(call.callee, ir.Get):
-            targets = [value for value, _ in ev.values(call.callee.owner, frame)]
+        targets = project.bounded(partial(_targets, ev, rule, call), MAX_DATA_STEPS)
+        targets = [UNKNOWN_TEXT] if targets is None else targets
+        buffers = project.effects.buffers
         if rule.needs_target and all(
-            isinstance(t, External) and t.name in rules.buffers for t in targets
+            isinstance(t, External) and t.name in buffers for t in targets
         ):
-            return None
-        if kind == "file_read" and targets and all(map(_is_bundled, targets)):
-            return None
-    return Effect(kind, steered, *call.scope.module.place(call.at))
+            return
+        if kind == "file_read" and targets and all(_is_bundled(ev, t) for t in targets):
+            return
+    yield Effect(kind, steered, *call.scope.module.place(call.at))
+
+
+def _targets(ev: Evaluator, rule: EffectRule, call: ir.Call) -> list[Value]:
+    """Whoever calls the function that the call is in."""
+    frame = running.summary_frame(ev, call.scope)
+    if "self" in rule.text and isinstance(call.callee, ir.Get):
+        return [value for value, _ in ev.values(call.callee.owner, frame)]
+    return _values(ev, arguments_of(call, frame), rule.text)
 
 
 def _values(ev: Evaluator, args: Arguments, selectors: Iterable[str]) -> list[Value]:
@@ -56,9 +63,11 @@ def _values(ev: Evaluator, args: Arguments, selectors: Iterable[str]) -> list[Va
     return [v for place in places for v, _ in given(ev, args, *place) if not is_absent(v)]
 
 
-def _is_bundled(path: Value) -> bool:
-    """A fixed file beside the server's own code."""
-    return isinstance(path, str) and path.startswith(ROOT) and not has_hole(path)
+def _is_bundled(ev: Evaluator, path: Value) -> bool:
+    """A file that is committed beside the server's own code."""
+    return (
+        isinstance(path, str) and path.startswith(ROOT) and ev.tree.has_file(path[len(ROOT) + 1 :])
+    )
 
 
 def result(

@@ -5,17 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from mcpscan.evaluate import classes, running
+from mcpscan.evaluate import running
 from mcpscan.evaluate.evaluator import ExpressionEvaluator
 from mcpscan.evaluate.limits import OverLimit
 from mcpscan.evaluate.questions import Questions
 from mcpscan.evaluate.values import (
-    UNKNOWN_TEXT,
-    ClassValue,
     Closure,
-    Frame,
-    Instance,
-    Value,
 )
 from mcpscan.index.modules import Modules
 from mcpscan.index.reach import Reach
@@ -117,46 +112,17 @@ class Project:
                 for at in _undotted(module, name)
             )
             self._methods[name] = [
-                self.closure_of(scope)
+                self._method(scope)
                 for scope in dict.fromkeys(scopes)
                 if scope.name == name and scope.kind == "function" and scope.owner
             ]
         return self._methods[name]
 
-    def closure_of(self, function: ir.Scope) -> Closure:
-        assert function.parent is not None
-        return Closure(function, self.ev.open_frame(function.parent))
-
-    def is_plain_method(self, written: ir.Expr) -> bool:
-        name = ir.last_name(written) if isinstance(written, ir.Get) else None
-        return name in self.effects.quiet or is_made_up(name)
-
-    def is_never_text(self, scope: ir.Scope, parameter: ir.Parameter) -> bool:
-        written = scope.written_types.get(parameter.name, "").lstrip(": ")
-        return self.effects.never_text.match(written) is not None
-
-    def declared_as(self, written: ir.Expr, frame: Frame) -> Iterator[Value]:
-        """Any object of the type that a variable or a field is declared with."""
-        for declared, where in self._declarations(written, frame):
-            yield from (
-                value for value, _ in running.of_type(self.ev, declared, where, UNKNOWN_TEXT)
-            )
-
-    def _declarations(self, written: ir.Expr, frame: Frame) -> Iterator[tuple[ir.Expr, Frame]]:
-        if isinstance(written, ir.Name):
-            home = next((s for s in frame.scope.outwards() if written.id in s.bindings), None)
-            value = home.bindings[written.id][0].value if home else None
-            if home and isinstance(value, ir.Parameter) and value.declared_type:
-                yield value.declared_type, self.ev.open_frame(home)
-        elif isinstance(written, ir.Get) and (name := ir.last_name(written)):
-            owners = [value for value, _ in self.ev.values(written.owner, frame)]
-            instances = [o for o in owners if isinstance(o, Instance)]
-            for owner in instances or self.declared_as(written.owner, frame):
-                for kind in (
-                    classes.ancestry(self.ev, owner.of) if isinstance(owner, Instance) else ()
-                ):
-                    if isinstance(kind, ClassValue) and name in kind.node.field_types:
-                        yield kind.node.field_types[name], kind.parent
+    def _method(self, function: ir.Scope) -> Closure:
+        """Of some instance of its class."""
+        frame = running.summary_frame(self.ev, function)
+        assert frame.parent is not None
+        return Closure(function, frame.parent, frame.this)
 
 
 def _undotted(module: Module, name: str) -> list[int]:

@@ -21,6 +21,8 @@ class Registrar:
     def __init__(self, project: Project, servers: Servers) -> None:
         self._project, self._ev, self._servers = project, project.ev, servers
         self._reader = ToolReader(project)
+        # Registrations on a server that a function is given.
+        self._in_helpers: list[Call] = []
 
     def register_all(self) -> None:
         project = self._project
@@ -34,6 +36,19 @@ class Registrar:
                     if not project.answered(site.place, partial(self._at_site, site, rule)):
                         for built in self._servers.nearest(site.place.path):
                             built.is_cut = True
+        for built in self._servers:
+            if not built.offers and not built.mounted:
+                built.is_cut = True
+                project.answered(built.place, partial(self._take_from_helpers, built))
+
+    def _take_from_helpers(self, built: Built) -> None:
+        """A server that seems to get no tools most likely gets those of the helpers it imports."""
+        imported = {
+            path for paths in self._project.imported_from(built.place.path) for path in paths
+        }
+        for call in self._in_helpers:
+            if call.place.path in imported - {built.place.path}:
+                self._take(built, call)
 
     def _given(self, built: Built, call: Call) -> None:
         """What the constructor itself is given."""
@@ -55,6 +70,8 @@ class Registrar:
         for call in site.calls(self._project, rule):
             for built, own in self._owners(call):
                 self._take(built, own)
+                if _is_on_parameter(site.node):
+                    self._in_helpers.append(own)
 
     def _owners(self, call: Call) -> list[tuple[Built, Call]]:
         servers = self._servers
@@ -96,3 +113,8 @@ class Registrar:
         for child, choices in children:
             prefix = next((str(text) for text, _ in joined(prefixes, choices)), "")
             built.mounted.append((child, None if has_hole(prefix) else prefix.strip("/")))
+
+
+def _is_on_parameter(call: ir.Call) -> bool:
+    owner = call.callee.owner if isinstance(call.callee, ir.Get) else None
+    return isinstance(owner, ir.Name) and any(p.name == owner.id for p in call.scope.parameters)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import gc
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from mcpscan.evaluate.evaluator import room_to_evaluate
@@ -15,6 +17,7 @@ from mcpscan.extract.servers.walk import Walker
 from mcpscan.index.codebase import Codebase
 from mcpscan.index.modules import Modules
 from mcpscan.index.program import ProgramIndex
+from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.model.extraction import Extraction
 from mcpscan.model.records import Agent
 from mcpscan.rulebook.code_rules import Rulebook
@@ -43,7 +46,7 @@ def _tasks(
     for language, paths in codebase.files.items():
         index = ProgramIndex(codebase, language, Rulebook(language.name, language.packages, ()))
         homes: dict[str, list[str]] = defaultdict(list)
-        for path in _may_build(index):
+        for path in sorted(set(_may_build(index))):
             homes[project_of(path)].append(path)
         own_agents: dict[str, list[Agent]] = defaultdict(list)
         for agent in (agent for agent in agents if agent.path in paths):
@@ -53,25 +56,25 @@ def _tasks(
 
 
 def _may_build(index: ProgramIndex) -> Iterator[str]:
-    """The files that name both a server's class and its package, or hold a copy of that class."""
-    rules = server_rules(index.language.name)
+    """The files that name a server's class and can import it, or that hold a copy of it."""
+    rules, read = server_rules(index.language.name), index.sources.searchable
     spelt = {index.language.packages.spelt(name).encode() for name in rules.server_packages.names}
     marks = {min((other for other in spelt if other in word), key=len) for word in spelt}
     copies = [names[0].encode() for names in rules.inlined_methods]
-
-    def signs(data: bytes) -> tuple[bool, bool]:
-        return any(m in data for m in marks), any(w in data and b"class" in data for w in copies)
-
     for path in index.paths:
-        names_package, holds_copy = index.sources.ask(path, signs)
-        if names_package:
-            imports = index.written_imports(path)
-            imported = (r for r in rules.builders if any(r.packages.hold(n) for n in imports))
-            is_home = any(index.holds(path, word) for rule in imported for word in rule.words)
-        else:
-            is_home = False
-        if (is_home or holds_copy) and not index.is_test(path):
+        data = read(path)
+        imports = index.written_imports(path) if any(mark in data for mark in marks) else []
+        imported = (rule for rule in rules.builders if any(map(rule.packages.hold, imports)))
+        words = [word for rule in imported for word in rule.words if index.holds(path, word)]
+        if (words or any(word in data for word in copies)) and not index.is_test(path):
             yield path
+            for word in (word for word in words if _may_export(data, word)):
+                yield from index.users_of(path, word)
+
+
+def _may_export(data: bytes, word: str) -> bool:
+    """A file that only passes a class on never calls it."""
+    return re.search(rb"\b%b\s*[(<{]" % word.encode(), data) is None
 
 
 def _scan(
@@ -83,5 +86,16 @@ def _scan(
     walker, found = Walker(project), Extraction()
     found.definitions += definitions_in(project, walker, homes, sighted) if homes else ()
     found.agents += filter(None, (equipped(project, walker, agent) for agent in agents))
-    found.diagnostics += project.questions.diagnostics + project.modules.diagnostics()
+    found.diagnostics += project.questions.diagnostics
+    found.diagnostics += map(_about_tools, project.modules.diagnostics())
     return found
+
+
+def _about_tools(found: Diagnostic) -> Diagnostic:
+    """A file that only the walk needed hides no connection, so it does not fail `--strict`."""
+    message = f"a tool or its effects may be missing: {found.message}"
+    return (
+        found
+        if found.code == "internal-error"
+        else replace(found, code="not-followed", message=message)
+    )

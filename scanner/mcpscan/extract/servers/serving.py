@@ -6,6 +6,7 @@ import ipaddress
 import re
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from typing import cast
 
 from mcpscan.evaluate.values import (
@@ -28,6 +29,7 @@ _TRANSPORTS: dict[str, Transport] = {
     **dict.fromkeys(("http", "streamablehttp", "httpstream"), "streamable_http"),
 }
 _NETWORKED = ("sse", "streamable_http")
+_GUARD = re.compile("auth|middleware|guard|security", re.IGNORECASE)
 _ALL_INTERFACES = "0.0.0.0"
 
 
@@ -83,7 +85,12 @@ class ServingReader:
     def _mentions(self, serving: Serving, strength: str) -> bool:
         read = self._project.index.sources.searchable
         patterns = self._project.rules.authentication(strength)
-        return any(pattern.search(read(path)) for pattern in patterns for path in serving.files)
+        paths = set(serving.files)
+        for path in serving.files if strength == "possible" else ():
+            # A guard is often in a file of its own.
+            imported = islice(self._project.imported_from(path), 2)
+            paths.update(other for near in imported for other in near if _GUARD.search(other))
+        return any(pattern.search(read(path)) for pattern in patterns for path in paths)
 
     def _files_for(self, rule: ServerRule) -> list[str]:
         """`run` and `start` are common words, so are sought only where a server is imported."""
@@ -163,9 +170,7 @@ class ServingReader:
         """Whether the file with the listener imports one with the transport, or the reverse."""
         homes, imported_from = self.found[built].embedded_in, self._project.imported_from
         return any(not homes.isdisjoint(paths) for paths in imported_from(path)) or any(
-            path in paths
-            for home in homes
-            for _, paths in zip(range(2), imported_from(home), strict=False)
+            path in paths for home in homes for paths in islice(imported_from(home), 2)
         )
 
     def _listen(self, call: Call, built: Built) -> None:

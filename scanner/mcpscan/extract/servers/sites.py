@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from mcpscan.evaluate import collections
 from mcpscan.evaluate.choices import DIRECT, Choices, joined
 from mcpscan.evaluate.core import Evaluator
+from mcpscan.evaluate.decorations import decorated_by
 from mcpscan.evaluate.values import (
     CALLED,
+    UNKNOWN_TEXT,
     Arguments,
     Closure,
     External,
@@ -21,6 +24,7 @@ from mcpscan.evaluate.values import (
     Value,
     arguments_of,
     is_absent,
+    only,
     origin_of,
 )
 from mcpscan.extract.clients.selection import CallArguments, Unreached, select
@@ -31,6 +35,8 @@ from mcpscan.model.records import Place
 from mcpscan.rulebook.fields import Selector
 from mcpscan.rulebook.server_rules import ServerRule
 
+# Past this, the object that a method is called on counts as unknown.
+_RECEIVER_STEPS = 10_000
 _LAST = ("last",)
 
 
@@ -108,7 +114,8 @@ class Site(NamedTuple):
                 if rule in rules_for(project, callee):
                     yield call._replace(receiver=getattr(callee, "owner", None), choices=choices)
         elif isinstance(node.callee, ir.Get):
-            for receiver, choices in ev.values(node.callee.owner, frame):
+            receivers = ev.within(_RECEIVER_STEPS, partial(ev.values, node.callee.owner, frame))
+            for receiver, choices in only(UNKNOWN_TEXT) if receivers is None else receivers:
                 yield call._replace(receiver=receiver, choices=choices)
 
     def _function(self, frame: Frame) -> tuple[ir.Expr, Frame] | None:
@@ -154,14 +161,11 @@ def _may_hold(project: Project, rule: ServerRule, word: str, path: str) -> bool:
 
 def _sites_named(module: Module, name: str) -> Iterator[Site]:
     nodes = module.calls_named(name)
-    decorated: dict[ir.Expr, ir.Scope] = {}
-    for scope in dict.fromkeys(map(module.scope_at, module.offsets(name))):
-        for function in (scope, *scope.children):
-            decorated |= dict.fromkeys(map(ir.lowered, function.decorators), function)
+    decorated = decorated_by(module, name)
     for node in nodes:
         yield Site(node, decorated.get(node))
     for written, function in decorated.items():
-        if ir.last_name(written) == name and function.parent:
+        if not isinstance(written, ir.Call) and function.parent:
             # A bare decorator means the same as one that is called with nothing.
             at = getattr(getattr(written, "owner", written), "at", function.at)
             yield Site(ir.Call(written, (), (), at, function.parent, function.guard), function)

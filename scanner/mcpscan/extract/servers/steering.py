@@ -80,7 +80,9 @@ def _chooses_command(rule: EffectRule, call: CallContents) -> bool:
         for index, (word, following) in enumerate(pairwise(words))
         if following in flags and (_is_interpreter(word) or (word == OTHER and index == 0))
     ]
-    operands = (next((w for w in words[start:] if w not in flags and w[:1] != "-"), "") for start in starts)
+    operands = (
+        next((w for w in words[start:] if w not in flags and w[:1] != "-"), "") for start in starts
+    )
     return any(ARGUMENT in operand or WRITTEN in operand for operand in operands)
 
 

@@ -98,7 +98,9 @@ class ToolReader:
     def listed_by(self, handler: Handler, place: Place) -> Iterator[Offer]:
         """The tools that a handler of `tools/list` returns."""
         ev = self._ev
-        for function, choices in joined(callables(ev, handler.function), handler.choices):
+        for function, choices in joined(
+            callables(self._project, handler.function), handler.choices
+        ):
             if not isinstance(function, Closure):
                 yield Offer(None, place, (), choices)
                 continue
@@ -179,7 +181,9 @@ class ToolReader:
         if isinstance(value, Map | Instance):
             inner = self._field(value, _NAME_FIELDS)
         else:
-            inner = [r for r in callables(self._ev, value) if isinstance(r[0], Closure | Partial)]
+            inner = [
+                r for r in callables(self._project, value) if isinstance(r[0], Closure | Partial)
+            ]
         return [n for item, own in joined(inner, choices) for n in self._names_in(item, own)] or [
             (None, choices)
         ]
@@ -188,11 +192,12 @@ class ToolReader:
         self, function: Closure, choices: Choices
     ) -> list[tuple[str | None, Choices]]:
         attribute = self._project.rules.function_name
-        given = self._ev.get(function, attribute) if function.changes and attribute else []
-        renamed = [(name, own) for name, own in joined(given, choices) if isinstance(name, str)]
-        if renamed:
-            return [name for text, own in renamed for name in self._names_in(text, own)]
-        return [(function.scope.name, choices)]
+        names = self._ev.get(function, attribute) if attribute else only(function.scope.name)
+        # A name that is assigned replaces the function's own.
+        assigned = [r for r in names if r[0] != function.scope.name] if function.changes else []
+        return [
+            n for name, via in joined(assigned or names, choices) for n in self._names_in(name, via)
+        ]
 
     def _field(self, value: Value, names: tuple[str, ...]) -> Results:
         for name in names if isinstance(value, Map | Instance | External) else ():

@@ -7,7 +7,7 @@ effects are those of the summaries that its handler's summary leads to.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from mcpscan.evaluate import classes
@@ -30,7 +30,6 @@ from mcpscan.evaluate.values import (
     arguments,
     arguments_of,
     later,
-    origin_of,
     ready,
 )
 from mcpscan.extract.servers import contents, library_calls
@@ -86,7 +85,6 @@ class Walker:
         self._summaries: dict[Hashable, list[Summary]] = {}
         self._tools_own: dict[Hashable, list[Summary]] = {}
         self._meanings: dict[Lazy, frozenset[Hashable]] = {}
-        self._too_costly: set[ir.Expr] = set()
         self._running: dict[Frame, _Running] = {}
         self._choices, self._ways, self._last_step = DIRECT, [DIRECT], 0
 
@@ -117,7 +115,7 @@ class Walker:
         if len(self._running) >= MAX_DEPTH:
             return Summary(is_cut=True, is_over_limit=True)
         given = self._bound(scope, passed)
-        key = *_identity(function), tuple(given.items())
+        key = self._identity(function), tuple(given.items())
         lazies = _by_place(args)
         for known in self._summaries.get(key, []) + self._tools_own.get(key, []):
             if all(self._is_same(old, lazies.get(at)) for at, old in list(known.consulted.items())):
@@ -154,7 +152,7 @@ class Walker:
                 given[parameter] = contents.items_of(
                     passed.positional[parameter.index :] or [passed.rest]
                 )
-            elif self._project.is_never_text(scope, parameter):
+            elif self._rules.never_text.match(parameter.written_type):
                 given[parameter] = OTHER
             elif parameter.index is not None and parameter.index < len(passed.positional):
                 given[parameter] = passed.positional[parameter.index]
@@ -187,8 +185,20 @@ class Walker:
             results = (
                 self._project.bounded(lambda: self._ev.values(*argument), MAX_DATA_STEPS) or []
             )
-            self._meanings[argument] = frozenset(_identity(value) for value, _ in results)
+            self._meanings[argument] = frozenset(self._identity(value) for value, _ in results)
         return self._meanings[argument]
+
+    def _identity(self, value: Value) -> Hashable:
+        """Two values with one identity make a function call the same things."""
+        if isinstance(value, Closure):
+            # The frame round a method is that of its instance.
+            parent = None if value.scope.owner and value.this else value.parent
+            return value.scope, parent, self._identity(value.this)
+        if isinstance(value, Instance) and value.call and value.args:
+            return value.of.node, value.call, *map(self._meaning, _by_place(value.args).values())
+        if isinstance(value, Symbol | Member | External):
+            return value.origin.dotted if value.origin else None
+        return None if isinstance(value, str) and has_hole(value) else value
 
     def _outcomes(self, frame: Frame, test: ir.Expr) -> Results:
         results = (
@@ -209,33 +219,17 @@ class Walker:
             summary.is_shared = False
             return OTHER
         passed = activation.passed(call)
-        callees = self._callees(running, call.callee, ways, is_marked(passed.receiver))
-        summary.is_cut |= callees.is_unknown
+        self._ways = ways
+        callees = self._resolver.callees(call.callee, frame, is_marked(passed.receiver))
+        self._ways = [DIRECT]
+        summary.is_cut |= callees.is_unknown or callees.is_foreign
+        summary.is_over_limit |= callees.is_over_limit
         args = arguments_of(call, frame)
         results = self._run(running, call, callees, args, passed)
-        is_own = bool(callees.functions or callees.classes)
-        returned = self._callbacks(running, call, callees, passed, is_own)
-        if not is_own and not callees.rules:
+        returned = self._callbacks(running, call, callees, passed)
+        if not callees.is_own and not callees.rules:
             results.append(library_calls.result(self._rules, call, passed, returned))
         return either(results)
-
-    def _callees(
-        self, running: _Running, written: ir.Expr, ways: list[Choices], is_argument: bool
-    ) -> Callees:
-        if self._project.is_plain_method(written):
-            return Callees([], [], [], [], False)
-        name, frame, found = ir.last_name(written), running.activation.frame, None
-        is_common = isinstance(written, ir.Get) and name in self._rules.common
-        if written not in self._too_costly:
-            self._ways = ways
-            find = partial(self._resolver.callees, written, frame, is_argument)
-            found = self._project.bounded(find, MAX_DATA_STEPS if is_common else MAX_CALLEE_STEPS)
-            self._ways = [DIRECT]
-        if found is None:
-            self._too_costly.add(written)
-            found = self._resolver.guessed(name or "", frame, is_argument)
-            running.summary.is_over_limit |= found.is_unknown
-        return found
 
     def _run(
         self,
@@ -259,17 +253,9 @@ class Walker:
             running.summary.callees.add(callee)
             results.append(callee.returned)
         for rule in callees.rules:
-            found = partial(
-                library_calls.effect,
-                self._project,
-                rule,
-                call,
-                running.activation.frame,
-                args,
-                passed,
+            running.summary.effects.update(
+                library_calls.effects(self._project, rule, call, args, passed)
             )
-            if effect := self._project.bounded(found):
-                running.summary.effects.add(effect)
         return results
 
     def _record(self, of: ClassValue, passed: CallContents) -> Content:
@@ -285,37 +271,27 @@ class Walker:
         return contents.fields_of(fields, passed.rest)
 
     def _callbacks(
-        self, running: _Running, call: ir.Call, callees: Callees, passed: CallContents, is_own: bool
+        self, running: _Running, call: ir.Call, callees: Callees, passed: CallContents
     ) -> list[Content]:
         """Runs the functions that a call is given, and returns what they return."""
-        frame, name = running.activation.frame, ir.last_name(call.callee)
-        schedules = not is_own and (name in self._rules.schedulers or is_made_up(name))
-        written = [*call.args, *(pair.value for pair in call.keywords)]
-        returned: list[Content] = []
-        for index, expr in enumerate(written):
-            for function in _functions_in(expr, in_maps=not is_own):
-                if function.scope in running.closures_run:
-                    continue
-                found = Callees([Closure(function.scope, frame)], [], [], [], False)
-                returned += self._run(
-                    running, call, found, *self._handed(call, index, frame, callees, passed)
-                )
-            if isinstance(expr, ir.Name | ir.Get) and (
-                schedules or _names_function(frame, expr, is_own)
-            ):
-                found = self._callees(running, expr, [DIRECT], True)._replace(classes=[])
-                if found.functions or found.rules:
-                    receiver = (
-                        running.activation.content(expr.owner)
-                        if isinstance(expr, ir.Get)
-                        else OTHER
-                    )
-                    args, handed = self._handed(call, index, frame, callees, passed)
-                    returned += self._run(
-                        running, call, found, args, handed._replace(receiver=receiver)
-                    )
-                    schedules = False
-            schedules &= index < 1 and not isinstance(expr, ir.Function)
+        activation, frame = running.activation, running.activation.frame
+        name, returned = ir.last_name(call.callee), []
+        schedules = not callees.is_own and (name in self._rules.schedulers or is_made_up(name))
+        for index, expr in enumerate([*call.args, *(pair.value for pair in call.keywords)]):
+            literals = _functions_in(expr, in_maps=not callees.is_own)
+            unrun = (f.scope for f in literals if f.scope not in running.closures_run)
+            found = Callees([Closure(scope, frame) for scope in unrun])
+            is_named = schedules or (not callees.is_own and _names_function(frame, expr))
+            if isinstance(expr, ir.Name | ir.Get) and is_named:
+                found = replace(self._resolver.callees(expr, frame, True), classes=[])
+            if found.functions or found.rules:
+                args, handed = self._handed(call, index, frame, callees, passed)
+                if isinstance(expr, ir.Get):
+                    handed = handed._replace(receiver=activation.content(expr.owner))
+                returned += self._run(running, call, found, args, handed)
+                schedules = False
+            # The function comes first, or after an executor.
+            schedules &= index < 1
         return returned
 
     def _handed(
@@ -347,9 +323,9 @@ def _functions_in(expr: ir.Expr, in_maps: bool) -> Iterator[ir.Function]:
             yield from _functions_in(part, in_maps)
 
 
-def _names_function(frame: Frame, expr: ir.Expr, is_own: bool) -> bool:
+def _names_function(frame: Frame, expr: ir.Expr) -> bool:
     """Whether a library is handed a function of this file by its name."""
-    if is_own or not isinstance(expr, ir.Name):
+    if not isinstance(expr, ir.Name):
         return False
     bindings = next(
         (s.bindings[expr.id] for s in frame.scope.outwards() if expr.id in s.bindings), []
@@ -363,19 +339,3 @@ def _by_place(args: Arguments) -> dict[Hashable, Lazy]:
     for number, pair in enumerate(named.pairs):
         lazies[ir.constant_key(pair.key), number] = pair.value, named.frame
     return lazies
-
-
-def _identity(value: Value) -> tuple[Hashable, ...]:
-    """Two values with one identity make a function call the same things."""
-    if isinstance(value, Closure):
-        # A method's own frame is made anew for each look-up.
-        parent = value.parent.parent if value.scope.owner and value.this else value.parent
-        return value.scope, parent, _identity(value.this)
-    if isinstance(value, Instance):
-        return (value.unchanged,)
-    if isinstance(value, ClassValue):
-        return (value.node,)
-    if isinstance(value, Symbol | Member | External):
-        origin = origin_of(value)
-        return (origin and origin.dotted,)
-    return (None if isinstance(value, str) and has_hole(value) else value,)

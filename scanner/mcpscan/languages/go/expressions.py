@@ -139,6 +139,7 @@ class GoExpressions(Lowering):
                     parameter = Parameter(name, len(scope.parameters))
                     parameter.rest = "list" if part.type.startswith("variadic") else None
                     parameter.declared_type = self.type_named(part.child_by_field_name("type"))
+                    parameter.written_type = self.field_text(part, "type")
                     scope.parameters.append(parameter)
                     self.declare(name, parameter, part.end_byte)
             self.block(node.child_by_field_name("body"))

@@ -21,7 +21,9 @@ from mcpscan.languages.ir import (
     Receiver,
     Scope,
     Spread,
+    last_name,
 )
+from mcpscan.languages.javascript import compiled
 from mcpscan.languages.lowering import NOTHING, UNKNOWN, Lowering, first_part, parts_of, unescape
 
 _VARIABLES = frozenset({"identifier", "shorthand_property_identifier_pattern"})
@@ -96,7 +98,7 @@ class JavaScriptExpressions(Lowering):
 
     def expr_regex(self, node: Node) -> Expr:
         trims = self.field_text(node, "pattern") in (r"\/$", r"\/+$", r"\/*$")
-        return Const(FINAL_SLASHES) if trims else UNKNOWN
+        return Const(FINAL_SLASHES) if trims else Builtin("RegExp")
 
     def expr_true(self, node: Node) -> Expr:
         return Const(node.type == "true")
@@ -124,6 +126,7 @@ class JavaScriptExpressions(Lowering):
 
     def expr_member_expression(self, node: Node) -> Expr:
         owner, name = self.field(node, "object"), self.field_text(node, "property")
+        owner, name = compiled.through_module(self, owner, name)
         is_meta = isinstance(owner, Builtin) and owner.name == "import.meta"
         return Builtin(f"import.meta.{name}") if is_meta else Get(owner, Const(name))
 
@@ -140,11 +143,25 @@ class JavaScriptExpressions(Lowering):
         if loads and args and isinstance(args[0], Const) and isinstance(args[0].value, str):
             return Import(args[0].value.removeprefix("node:"))
         callee = self.expr(function)
+        if args and isinstance(args[0], Import) and last_name(callee) in compiled.INTEROP:
+            return args[0]
+        if args[1:] and isinstance(args[-1], Function) and last_name(callee) in compiled.AWAITERS:
+            args[-1].scope.awaits_by_yielding = True
+            own = [Name(p.name, node.start_byte, None) for p in self.scope.parameters]
+            callee, args = args[-1], [*own] if last_name(args[1]) == "arguments" else []
+        elif args and self.text(function) == compiled.DYNAMIC_IMPORT:
+            callee, args = args[0], []
         if function.type == "super":
             callee = Get(callee, Const(CONSTRUCTOR))
+        if function.type == "sequence_expression":
+            function = parts_of(function)[-1]
         return self.call(callee, args, (), function.child_by_field_name("property") or function)
 
     expr_new_expression = expr_call_expression
+
+    def expr_yield_expression(self, node: Node) -> Expr:
+        value = self.expr(first_part(node))
+        return value if self.scope.awaits_by_yielding else UNKNOWN
 
     def expr_spread_element(self, node: Node) -> Expr:
         return Spread(self.expr(first_part(node)))
@@ -225,6 +242,7 @@ class JavaScriptExpressions(Lowering):
         default = node.child_by_field_name("value") or node.child_by_field_name("right")
         parameter = Parameter("options", index, self.later(default) if default else None)
         parameter.declared_type = self.type_named(node.child_by_field_name("type"))
+        parameter.written_type = self.field_text(node, "type").lstrip(": ")
         if pattern.type == "rest_pattern":
             parameter.rest, pattern = "list", first_part(pattern) or pattern
         if pattern.type == "identifier":

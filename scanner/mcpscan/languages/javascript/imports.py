@@ -61,7 +61,7 @@ class NodeImports(Imports):
         return self._bare_keys[key]
 
     def passes_everything_on(self, data: bytes) -> bool:
-        return b"export *" in data or b"module.exports" in data
+        return any(word in data for word in (b"export *", b"module.exports", b"__exportStar"))
 
     def published_name(self, project: str) -> str | None:
         name = self._package_name("" if project == "." else project)

@@ -17,6 +17,7 @@ from mcpscan.languages.ir import (
     StoreKind,
     When,
 )
+from mcpscan.languages.javascript import compiled
 from mcpscan.languages.javascript.expressions import JavaScriptExpressions
 from mcpscan.languages.lowering import NOTHING, first_part, parts_of
 
@@ -41,7 +42,7 @@ class JavaScriptLowering(JavaScriptExpressions):
             self.assignment(node)
         elif kind == "augmented_assignment_expression":
             self.expr(node)
-        elif kind == "yield_expression":
+        elif kind == "yield_expression" and not self.scope.awaits_by_yielding:
             self.scope.yields += [When(self.guard, self.later(part)) for part in parts_of(node)]
         elif method in self.MUTATORS:
             self.mutation(self.expr(node))
@@ -49,8 +50,25 @@ class JavaScriptLowering(JavaScriptExpressions):
             values = [self.expr(part) for part in parts_of(node.child_by_field_name("arguments"))]
             for source in values[1:]:
                 self.store(values[0], "merge", source, node.end_byte)
-        else:
+        elif not (function and self.scope.kind == "module" and self.is_compiled(node, function)):
             self.later(node)
+
+    def is_compiled(self, call: Node, function: Node) -> bool:
+        """Lowers a call that a compiler wrote for a re-export or an enum, if it is one."""
+        args = parts_of(call.child_by_field_name("arguments"))
+        function = self.bare(function)
+        if function.type in ("function_expression", "arrow_function"):
+            if enum := compiled.enum_members(self, function, args):
+                self.declare(enum[0], self.map_of(enum[1], call.start_byte), call.end_byte)
+            return enum is not None
+        if self.text(function).endswith("__exportStar") and args:
+            if isinstance(source := self.expr(args[0]), Import):
+                self.scope.star_exports.append(source.module)
+            return True
+        is_property = self.text(function) == "Object.defineProperty"
+        if getter := compiled.exported_getter(self, args) if is_property else None:
+            self.export(getter[0], self.later(getter[1]), call)
+        return getter is not None
 
     def assignment(self, node: Node) -> None:
         target = node.child_by_field_name("left")
@@ -61,7 +79,7 @@ class JavaScriptLowering(JavaScriptExpressions):
         if written == "module.exports":
             self.export(DEFAULT_EXPORT, value, node)
         elif owner in ("exports", "module.exports"):
-            self.export(name, value, node)
+            self.export(DEFAULT_EXPORT if name == "default" else name, value, node)
         else:
             # This grammar reads `await using x = …` as an assignment.
             self.assign(target, value, at, declares=self.text(node.child(0)) == "using")

@@ -78,6 +78,7 @@ BUILTINS = Builtins(
             "parent": "parent",
             "parents": "parents",
             "name": "name",
+            "own_name": "__name__",
         }
     ),
     constants={

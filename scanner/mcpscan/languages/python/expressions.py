@@ -69,6 +69,7 @@ class PythonExpressions(Lowering):
                 continue
             parameter = Parameter(name, index, self.later(default) if default else None)
             parameter.declared_type = self.type_named(part.child_by_field_name("type"))
+            parameter.written_type = self.field_text(part, "type")
             if inner.type == "list_splat_pattern":
                 parameter.rest, index = "list", None
             elif inner.type == "dictionary_splat_pattern":
