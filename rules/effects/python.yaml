@@ -22,7 +22,7 @@ effects:
   - id: python.child-input
     kind: shell
     packages: [subprocess, asyncio]
-    call: [stdin.write]
+    call: [stdin.write, PIPE.write]
     text: [0]
   - id: python.eval
     kind: shell

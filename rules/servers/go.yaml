@@ -65,8 +65,4 @@
     possible: '(?i)header\.get\([\w."]*(?:authorization|x-api-key)|[(,] ?http\.StatusUnauthorized\)|\w*auth\w*(?:\.\w*)?middleware|\b(?:require|with|check|verify)(?:auth|bearer|apikey)\w*\('
 
 - {id: go.agent.tools, equips: {tools: 0.Tools}}
-- id: go.agent.function-tool
-  packages: [google.golang.org/adk/tool/functiontool]
-  call: New
-  tool: {handler: "1", input: [1]}
 - {id: go.agent.web, packages: [google.golang.org/adk/tool/geminitool], call: GoogleSearch, grants: [network]}

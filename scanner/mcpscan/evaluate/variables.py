@@ -50,7 +50,8 @@ def variable(ev: Evaluator, node: ir.Name, frame: Frame) -> Results:
                 return named(name, _bound(ev, name, reaching, [*passed, (home, at, guard)]))
         passed.append((home, at, guard))
         at, guard, home = scope.at, scope.guard, home.parent
-    return named(name, _unbound(ev, name, frame.scope.module))
+    module = frame.scope.module
+    return named(name, ev.once(("unbound", module, name), lambda: _unbound(ev, name, module)))
 
 
 def _is_rebound(ev: Evaluator, node: ir.Name, binding: ir.Binding, module: Module) -> bool:
@@ -102,7 +103,8 @@ def _bound(
 ) -> Results:
     """`frames` lead from the use out to the variable's own, with the use's position in each."""
     home, _, guard = frames[-1]
-    if len(reaching) == 1 and isinstance(reaching[0].value, _DECLARATIONS):
+    is_changed = isinstance(reaching[0].value, ir.Function) and name in home.scope.stores
+    if len(reaching) == 1 and isinstance(reaching[0].value, _DECLARATIONS) and not is_changed:
         return ev.values(reaching[0].value, home)
     is_receiver = isinstance(reaching[0].value, ir.Receiver)
     writers = [] if is_receiver else ev.modules.variable_writers(home.scope, name)

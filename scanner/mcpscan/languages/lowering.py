@@ -85,6 +85,8 @@ class Lowering:
     BLOCKS: ClassVar[frozenset[str]] = frozenset()
     # Statements after which the rest of a block does not run.
     EXITS: ClassVar[frozenset[str]] = frozenset({"return_statement", "continue_statement"})
+    # Whether the name of a class may start in lower case.
+    LOWER_CASE_TYPES: ClassVar[bool] = False
     MUTATORS: ClassVar[dict[str, StoreKind]] = {}
 
     def __init__(self, module: Module) -> None:
@@ -216,7 +218,7 @@ class Lowering:
     def type_named(self, annotation: Node | None) -> Expr | None:
         """A declared type, where it is one class that may be optional, generic or a pointer."""
         match = _TYPE.fullmatch(self.text(annotation))
-        if match is None or not match[1].rpartition(".")[2][0].isupper():
+        if match is None or not (self.LOWER_CASE_TYPES or match[1].rpartition(".")[2][0].isupper()):
             return None
         first, *rest = match[1].split(".")
         return reduce(lambda owner, name: Get(owner, Const(name)), rest, self.named(first))

@@ -50,6 +50,8 @@ class Extraction:
     agents: list[Agent] = field(default_factory=list)
     delegations: list[Delegation] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)
+    # What the own tools of a project's program can do, as pairs of a project and a capability.
+    program_capabilities: list[tuple[str, str]] = field(default_factory=list)
     sdks: list[Sdk] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     # Files looked at, by kind: python, javascript, go, config, manifest.

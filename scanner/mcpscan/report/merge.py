@@ -35,7 +35,8 @@ def merge(extractions: Sequence[Extraction], min_confidence: float = 0) -> Repor
     edges = list(_edges(connections))
     mentioned = [agent for extraction in extractions for agent in extraction.agents]
     mentioned += [sighting.agent for sighting in sightings if sighting.agent]
-    agents = _programs(edges) | _one_of_each(mentioned)
+    own = {pair for extraction in extractions for pair in extraction.program_capabilities}
+    agents = _programs(edges, own) | _one_of_each(mentioned)
     delegations = {
         delegation
         for extraction in extractions
@@ -106,7 +107,7 @@ def _with_doubt(server: Server, sightings: list[Sighting]) -> Server:
     )
 
 
-def _programs(edges: list[Edge]) -> dict[str, Agent]:
+def _programs(edges: list[Edge], capabilities: set[tuple[str, str]]) -> dict[str, Agent]:
     """A project that connects with no agent object stands at its first piece of evidence."""
     places: dict[str, list[tuple[bool, str, int]]] = defaultdict(list)
     for edge in edges:
@@ -117,7 +118,10 @@ def _programs(edges: list[Edge]) -> dict[str, Agent]:
         project = agent.removeprefix(PROGRAM)
         name = "(root)" if project == ROOT_PROJECT else project.rpartition("/")[2]
         test, path, line = min(found)
-        programs[agent] = Agent(agent, name, "program", None, project, path, line, test)
+        own = tuple(sorted(capability for owner, capability in capabilities if owner == project))
+        programs[agent] = Agent(
+            agent, name, "program", None, project, path, line, test, capabilities=own
+        )
     return programs
 
 

@@ -17,4 +17,5 @@ def add_servers(codebase: Codebase, code: Extraction, configs: Extraction, jobs:
     for part in scan_projects(codebase, [code, configs], jobs):
         code.definitions += part.definitions
         code.agents += part.agents
+        code.program_capabilities += part.program_capabilities
         code.diagnostics += (found for found in part.diagnostics if found.path not in reported)

@@ -168,7 +168,7 @@ class Servers:
         if origin := origin_of(value):
             # Such as an object that is known only by its declared type.
             is_server = self._project.rules.server_packages.hold(origin.dotted)
-            return not origin.module or (is_server and not isinstance(value, External))
+            return not origin.module or (is_server and isinstance(value, Member))
         return is_hole(value) or is_absent(value) or isinstance(value, Member | External)
 
     def nearest(self, path: str, among: Iterable[Built] | None = None) -> list[Built]:

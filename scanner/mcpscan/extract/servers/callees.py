@@ -122,10 +122,14 @@ class Resolver:
         exact = None if written in self._too_costly else self._bounded(written, frame, self._keep)
         if exact is None:
             self._too_costly.add(written)
-        elif exact.is_own or exact.rules or not exact.is_unknown:
-            return replace(exact, is_unknown=False)
-        if typed and (typed.is_own or typed.rules or (name and not typed.is_unknown)):
-            return replace(typed, is_unknown=False)
+        elif not exact.is_unknown and not exact.is_foreign:
+            return exact
+        for found in (exact, typed):
+            if found and (found.is_own or found.rules):
+                return replace(found, is_unknown=False)
+        for found in (exact, typed if name else None):
+            if found and not found.is_unknown:
+                return found
         guess = self._guessed(name, frame, is_argument) if name else Callees(is_unknown=True)
         # A method of an object that a known library made is most likely that library's.
         guess.is_unknown &= (
@@ -158,8 +162,9 @@ class Resolver:
 
     def _is_unknown(self, value: Value) -> bool:
         if origin := origin_of(value):
-            is_held = not isinstance(value, Symbol) and self._rules.holders.hold(origin.dotted)
-            return is_held or origin.names[:1] == ("this",)
+            # What a built-in gives may be anything that was put in it.
+            is_holder = not origin.module or self._rules.holders.hold(origin.dotted)
+            return (is_holder and not isinstance(value, Symbol)) or origin.names[:1] == ("this",)
         return is_hole(value) or is_absent(value) or isinstance(value, Member | External)
 
     def _add(self, found: Callees, callee: Value, keep: Keep) -> None:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
 
 from mcpscan.evaluate import collections
 from mcpscan.evaluate.choices import Choices
@@ -22,15 +20,14 @@ from mcpscan.extract.servers.project import Project
 from mcpscan.extract.servers.sites import Call, rules_for
 from mcpscan.extract.servers.tools import ToolReader
 from mcpscan.extract.servers.walk import Walker
-from mcpscan.model.records import Agent, Place
+from mcpscan.model.records import Place
 from mcpscan.rulebook import hosts
 
 
-def equipped(project: Project, walker: Walker, agent: Agent) -> Agent | None:
-    """The agent with its capabilities, if it has any."""
+def own_capabilities(project: Project, walker: Walker, place: Place) -> tuple[str, ...]:
+    """Of the agent that is made at that place."""
     found: set[str] = set()
     offers: list[Offer] = []
-    place = Place(agent.path, agent.line)
 
     def read() -> None:
         for call in _calls_at(project, place):
@@ -39,9 +36,8 @@ def equipped(project: Project, walker: Walker, agent: Agent) -> Agent | None:
                 offers.extend(_functions(project, tool, choices, place))
 
     project.answered(place, read)
-    tools = map(partial(defined_tool, project, walker, dispatchers=()), offers)
-    found.update(effect.kind for tool in tools for effect in tool.effects)
-    return replace(agent, capabilities=tuple(sorted(found))) if found else None
+    tools = (defined_tool(project, walker, offer, ()) for offer in offers)
+    return tuple(sorted(found.union(effect.kind for tool in tools for effect in tool.effects)))
 
 
 def _calls_at(project: Project, place: Place) -> Iterator[Call]:
@@ -55,7 +51,10 @@ def _calls_at(project: Project, place: Place) -> Iterator[Call]:
                 scopes.append(inner)
         for node in (node for node in scope.calls if module.place(node.at) == place):
             frame = project.ev.open_frame(scope)
-            for rule in project.rules.meaning("equips"):
+            callees = (value for value, _ in project.ev.values(node.callee, frame))
+            # A server's tools are not the agent's own.
+            is_server = any("builds" in r.sections for c in callees for r in rules_for(project, c))
+            for rule in () if is_server else project.rules.meaning("equips"):
                 yield Call(rule, node, frame, arguments_of(node, frame))
 
 

@@ -6,12 +6,12 @@ import gc
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from mcpscan.evaluate.evaluator import room_to_evaluate
 from mcpscan.extract.servers.definitions import definitions_in
-from mcpscan.extract.servers.own_tools import equipped
+from mcpscan.extract.servers.own_tools import own_capabilities
 from mcpscan.extract.servers.project import Project
 from mcpscan.extract.servers.walk import Walker
 from mcpscan.index.codebase import Codebase
@@ -19,40 +19,53 @@ from mcpscan.index.modules import Modules
 from mcpscan.index.program import ProgramIndex
 from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.model.extraction import Extraction
-from mcpscan.model.records import Agent
+from mcpscan.model.records import Agent, Place
 from mcpscan.rulebook.code_rules import Rulebook
 from mcpscan.rulebook.server_rules import server_rules
 from mcpscan.tree.workers import can_fork, shared_out
 
 _PROJECTS_WORTH_SHARING = 8
 _MAX_WORKERS = 4
+_ALLOW_LIST = re.compile(rb"allowed_?[tT]ools")
+
+
+@dataclass
+class _Work:
+    """What there is to look at in one project."""
+
+    # The files that may build a server.
+    homes: list[str] = field(default_factory=list)
+    agents: list[Agent] = field(default_factory=list)
+    # Where code that has no agent object may allow built-in tools beside its servers.
+    program_sites: list[Place] = field(default_factory=list)
 
 
 def scan_projects(codebase: Codebase, found: Sequence[Extraction], jobs: int) -> list[Extraction]:
-    sightings = [sighting for extraction in found for sighting in extraction.sightings]
-    mentioned = {*(a for e in found for a in e.agents), *(s.agent for s in sightings if s.agent)}
-    agents = sorted((a for a in mentioned if a.kind == "declared" and not a.test), key=repr)
-    sighted = sorted({sighting.identity for sighting in sightings})
     with room_to_evaluate():
-        tasks = list(_tasks(codebase, agents, sighted))
+        tasks = list(_tasks(codebase, found))
         is_shared = len(tasks) >= _PROJECTS_WORTH_SHARING and can_fork(codebase.tree)
         return list(shared_out(tasks, min(jobs, _MAX_WORKERS) if is_shared else 1, None))
 
 
-def _tasks(
-    codebase: Codebase, agents: list[Agent], sighted: list[str]
-) -> Iterator[Callable[[], Extraction]]:
-    project_of = codebase.tree.project_of
-    for language, paths in codebase.files.items():
+def _tasks(codebase: Codebase, found: Sequence[Extraction]) -> Iterator[Callable[[], Extraction]]:
+    sightings = [sighting for extraction in found for sighting in extraction.sightings]
+    sighted = sorted({sighting.identity for sighting in sightings})
+    agents = {*(a for part in found for a in part.agents), *(s.agent for s in sightings if s.agent)}
+    uses = (s.evidence for s in sightings if s.agent is None and not s.evidence.test)
+    sites = {place for use in uses for place in (Place(use.path, use.line), *use.trace)}
+    project_of, read = codebase.tree.project_of, codebase.sources.searchable
+    for language, listed in codebase.files.items():
         index = ProgramIndex(codebase, language, Rulebook(language.name, language.packages, ()))
-        homes: dict[str, list[str]] = defaultdict(list)
+        work, paths = defaultdict[str, _Work](_Work), set(listed)
         for path in sorted(set(_may_build(index))):
-            homes[project_of(path)].append(path)
-        own_agents: dict[str, list[Agent]] = defaultdict(list)
-        for agent in (agent for agent in agents if agent.path in paths):
-            own_agents[project_of(agent.path)].append(agent)
-        for folder in sorted({*homes, *own_agents}):
-            yield partial(_scan, index, folder, homes[folder], own_agents[folder], sighted)
+            work[project_of(path)].homes.append(path)
+        for agent in sorted(agents, key=repr):
+            if agent.path in paths and not agent.test:
+                work[project_of(agent.path)].agents.append(agent)
+        for site in sorted(sites):
+            if site.path in paths and _ALLOW_LIST.search(read(site.path)):
+                work[project_of(site.path)].program_sites.append(site)
+        yield from (partial(_scan, index, folder, work[folder], sighted) for folder in sorted(work))
 
 
 def _may_build(index: ProgramIndex) -> Iterator[str]:
@@ -77,15 +90,20 @@ def _may_export(data: bytes, word: str) -> bool:
     return re.search(rb"\b%b\s*[(<{]" % word.encode(), data) is None
 
 
-def _scan(
-    index: ProgramIndex, folder: str, homes: list[str], agents: list[Agent], sighted: list[str]
-) -> Extraction:
+def _scan(index: ProgramIndex, folder: str, work: _Work, sighted: list[str]) -> Extraction:
     # The project before this one is garbage by now.
     gc.collect(0)
-    project = Project(Modules(index), folder, [*homes, *(agent.path for agent in agents)])
+    others = [agent.path for agent in work.agents] + [site.path for site in work.program_sites]
+    project = Project(Modules(index), folder, {*work.homes, *others})
     walker, found = Walker(project), Extraction()
-    found.definitions += definitions_in(project, walker, homes, sighted) if homes else ()
-    found.agents += filter(None, (equipped(project, walker, agent) for agent in agents))
+    if work.homes:
+        found.definitions += definitions_in(project, walker, work.homes, sighted)
+    for agent in work.agents:
+        if own := own_capabilities(project, walker, Place(agent.path, agent.line)):
+            found.agents.append(replace(agent, capabilities=own))
+    for site in work.program_sites:
+        own = own_capabilities(project, walker, site)
+        found.program_capabilities += ((folder, capability) for capability in own)
     found.diagnostics += project.questions.diagnostics
     found.diagnostics += map(_about_tools, project.modules.diagnostics())
     return found

@@ -21,6 +21,7 @@ _LISTS = frozenset({"slice_type", "array_type", "implicit_length_array_type"})
 
 
 class GoExpressions(Lowering):
+    LOWER_CASE_TYPES = True
     TRANSPARENT = frozenset(
         {"parenthesized_expression", "type_assertion_expression", "literal_element"}
         | {"pointer_type", "generic_type"}

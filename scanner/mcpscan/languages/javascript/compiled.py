@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from mcpscan.languages.ir import DEFAULT_EXPORT, Const, Expr, Import, Name, Pair, lowered
+from mcpscan.languages.ir import DEFAULT_EXPORT, Const, Expr, Get, Import, Name, Pair, lowered
 from mcpscan.languages.lowering import Lowering, first_part, parts_of
 
 # They wrap `require(…)`, so that `.default` means what it would after an `import`.
@@ -21,17 +21,16 @@ AWAITERS = frozenset({"__awaiter", "__async"})
 DYNAMIC_IMPORT = "Promise.resolve().then"
 
 
-def through_module(lowering: Lowering, owner: Expr, name: str) -> tuple[Expr, str]:
+def module_member(lowering: Lowering, owner: Expr, name: str) -> Expr | None:
     """`exports.name` reads this file's own export, and `module.default` another's default."""
-    if not isinstance(owner, Name):
-        return owner, name
-    if owner.id == "exports":
+    if isinstance(owner, Name) and owner.id == "exports":
         own = Import("./" + lowering.module.path.rpartition("/")[2])
-        return own, DEFAULT_EXPORT if name == "default" else name
-    bindings = lowering.module.scope.bindings.get(owner.id, ()) if name == "default" else ()
-    return owner, DEFAULT_EXPORT if any(
-        isinstance(lowered(b.value), Import) for b in bindings
-    ) else name
+        return Get(own, Const(DEFAULT_EXPORT if name == "default" else name))
+    if isinstance(owner, Name) and name == "default":
+        for binding in lowering.module.scope.bindings.get(owner.id, ()):
+            if isinstance(source := lowered(binding.value), Import) and source.name is None:
+                return Import(source.module, DEFAULT_EXPORT)
+    return None
 
 
 def exported_getter(lowering: Lowering, args: list[Node]) -> tuple[str, Node] | None:

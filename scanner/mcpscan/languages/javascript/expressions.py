@@ -126,7 +126,8 @@ class JavaScriptExpressions(Lowering):
 
     def expr_member_expression(self, node: Node) -> Expr:
         owner, name = self.field(node, "object"), self.field_text(node, "property")
-        owner, name = compiled.through_module(self, owner, name)
+        if exported := compiled.module_member(self, owner, name):
+            return exported
         is_meta = isinstance(owner, Builtin) and owner.name == "import.meta"
         return Builtin(f"import.meta.{name}") if is_meta else Get(owner, Const(name))
 

@@ -12,6 +12,7 @@ from mcpscan.languages.ir import (
     Enter,
     Expr,
     Function,
+    Get,
     Import,
     Name,
     Scope,
@@ -148,9 +149,19 @@ class PythonLowering(PythonExpressions):
             self.bind_captures(case, patterns)
             if patterns and patterns[0].type == "union_pattern":
                 patterns = parts_of(patterns[0])
-            values = [self.expr(p) if p.type == "string" else UNKNOWN for p in patterns]
+            values = list(map(self.pattern_value, patterns))
             cases.append((case, values, case.children_by_field_name("consequence")))
         self.cases(self.field(node, "subject"), cases)
+
+    def pattern_value(self, pattern: Node) -> Expr:
+        """Text, or a constant such as `Kind.A`. A single name is a capture."""
+        if pattern.type != "dotted_name" or pattern.named_child_count < 2:
+            return self.expr(pattern) if pattern.type == "string" else UNKNOWN
+        first, *rest = parts_of(pattern)
+        value: Expr = self.name(first)
+        for part in rest:
+            value = Get(value, Const(self.text(part)))
+        return value
 
     def bind_captures(self, case: Node, patterns: list[Node]) -> None:
         pending = list(patterns)
