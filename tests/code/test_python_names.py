@@ -56,7 +56,8 @@ def test_a_local_folder_shadows_a_library_only_for_its_own_names():
     use = 'from agents.mcp import MCPServerSse\nMCPServerSse({"url": "https://a.example/mcp"})\n'
     files = {"bot.py": use, "agents/__init__.py": "", "agents/mcp.py": "HELP = 1\n"}
     assert wiring(scan(files)) == [A]
-    assert wiring(scan({**files, "agents/mcp.py": "class MCPServerSse:\n    pass\n"})) == []
+    (edge,) = scan({**files, "agents/mcp.py": "class MCPServerSse:\n    pass\n"}).edges
+    assert [evidence.rule for evidence in edge.evidence] == ["python.generic.entry"]
 
 
 def test_a_librarys_own_repository_counts_as_the_library():

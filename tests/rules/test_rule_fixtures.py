@@ -80,7 +80,11 @@ def from_other_packages(language, files):
     found = scan(renamed)
     shapes = {rule.id for rule in builtin_rules(language) if rule.shape}
     return [
-        *(s.evidence.rule for s in found.sightings if s.evidence.rule not in shapes),
+        *(
+            s.evidence.rule
+            for s in found.sightings
+            if s.evidence.rule not in shapes and not s.evidence.inferred
+        ),
         *(agent.id for agent in found.agents),
         *(sdk.name for sdk in found.sdks),
     ]

@@ -72,7 +72,8 @@ def scan(files):
 def reported_facts(extraction):
     names = {agent.id: agent.name for agent in extraction.agents}
     return {
-        *map(_connection, extraction.sightings),
+        # An entry that is known only by its shape says nothing of a library's rules.
+        *(_connection(found) for found in extraction.sightings if not found.evidence.inferred),
         *(Fact("", f"imports {sdk.name}") for sdk in extraction.sdks),
         *(Fact("", f"delegates {names[a]} -> {names[b]}") for a, b in extraction.delegations),
         *(Fact(f"{item.path}:{item.line}", item.code) for item in extraction.diagnostics),

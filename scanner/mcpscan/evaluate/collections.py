@@ -17,6 +17,7 @@ from mcpscan.evaluate.values import (
     Change,
     ClassValue,
     Computed,
+    External,
     Frame,
     Instance,
     Lazy,
@@ -31,6 +32,7 @@ from mcpscan.evaluate.values import (
     is_hole,
     is_opaque,
     later,
+    likeness_of,
     only,
     ready,
     text_of,
@@ -64,7 +66,9 @@ def flattened(lists: Seq) -> Seq:
 
 
 def merged(*maps: Value) -> Map:
-    return Map([ir.Pair(None, ready(value)[0], -1) for value in maps], NO_FRAME)
+    whole = Map([ir.Pair(None, ready(value)[0], -1) for value in maps], NO_FRAME)
+    whole.parts = tuple(map(likeness_of, maps))
+    return whole
 
 
 def part_of(value: Value) -> Value:
@@ -289,13 +293,23 @@ def forked(results: Results, fork: object) -> Results:
 
 
 def assuming(unknown: Value, known: Value) -> Choices:
-    """The choice that an unknown parameter is this text, which other uses of it must agree with."""
+    """The choice that an unknown is this text, which its other uses must then agree with."""
+    keys: list[Value] = []
+    while isinstance(unknown, Member) and unknown.key is not None:
+        keys.append(unknown.key)
+        unknown = unknown.owner
+    # Other holes with one reason need not be the same value.
     reasons = hole_reasons(unknown) if isinstance(unknown, str) and is_hole(unknown) else []
     is_parameter = (
         len(reasons) == 1 and reasons[0].startswith("parameter ") and " of " in reasons[0]
     )
-    is_text = isinstance(known, str) and not has_hole(known)
-    return Choices({unknown: known}) if is_parameter and is_text else DIRECT
+    if (
+        (is_parameter or isinstance(unknown, External))
+        and isinstance(known, str)
+        and not has_hole(known)
+    ):
+        return Choices({(unknown, *keys): known})
+    return DIRECT
 
 
 def result(ev: Evaluator, node: ir.Result, frame: Frame) -> Results:

@@ -1,34 +1,67 @@
 """Keeps long lists of results short, by joining those that are the same value."""
 
+from collections import Counter
 from collections.abc import Hashable
 
 from mcpscan.evaluate.choices import Choices, either
-from mcpscan.evaluate.values import Closure, FileText, Member, Results, Value, is_hole
+from mcpscan.evaluate.values import (
+    FileText,
+    Member,
+    Results,
+    Value,
+    is_hole,
+    likeness_of,
+)
 from mcpscan.model.text import fill_holes, has_hole
 
 _SOME = 8
-_MANY = 48
+_MANY = 32
+_MAX_FORKS_JOINED = 4
 
 
 def compacted(results: Results) -> Results:
-    """No value is lost. What is lost is which of several routes gave it, the more so the longer
-    the list: first for what is unknown, then for forks that made no difference, then for all.
+    """No value is lost, and no known value gains a route that it did not have.
+
+    An unknown says too little for its routes to be kept apart once the list is long.
     """
     count = len(results)
-    keys = [_identity(value, count > _MANY) for value, _ in results]
-    if len(set(keys)) == count:
+    by_value: dict[Hashable, Results] = {}
+    for result in results:
+        by_value.setdefault(_identity(result[0], count > _MANY), []).append(result)
+    if len(by_value) == count:
         return results
-    idle = _idle_forks(results, keys) if _SOME < count <= _MANY else set()
-    groups: dict[Hashable, list[tuple[Value, Choices]]] = {}
-    for key, (value, via) in zip(keys, results, strict=True):
+    idle = _idle_forks(by_value) if count > _SOME else set()
+    found: Results = []
+    for group in by_value.values():
+        value = group[0][0]
         if idle:
-            picks = {fork: pick for fork, pick in via.picks.items() if fork not in idle}
-            via = Choices(picks, via.trace, via.soft)
-        is_merged = count > _MANY or is_hole(value) or (count > _SOME and _is_vague(value))
-        groups.setdefault(key if is_merged else (key, frozenset(via.picks.items())), []).append(
-            (value, via)
-        )
-    return [group[0] if len(group) == 1 else _as_one(group) for group in groups.values()]
+            group = [(v, _without(via, idle)) for v, via in group]
+        if len(group) == 1:
+            found += group
+        elif is_hole(value) or (count > _SOME and _is_vague(value)):
+            found.append(_as_one(group))
+        else:
+            found += _joined_exactly(group, _MAX_FORKS_JOINED if count > _MANY else 0)
+    return found
+
+
+def _without(via: Choices, forks: set[Hashable]) -> Choices:
+    return Choices(
+        {f: pick for f, pick in via.picks.items() if f not in forks}, via.trace, via.soft
+    )
+
+
+def _joined_exactly(group: Results, forks: int) -> Results:
+    """Routes that are the same become one, and so do those that differ at only one fork."""
+    picks = dict.fromkeys(item for _, via in group for item in via.picks.items()) if forks else {}
+    widest = Counter(fork for fork, _ in picks).most_common(forks)
+    for fork in [fork for fork, width in widest if width > 1] or [None]:
+        alike: dict[Hashable, Results] = {}
+        for result in group:
+            others = frozenset(item for item in result[1].picks.items() if item[0] != fork)
+            alike.setdefault(others, []).append(result)
+        group = [same[0] if len(same) == 1 else _as_one(same) for same in alike.values()]
+    return group
 
 
 def _as_one(group: Results) -> tuple[Value, Choices]:
@@ -55,23 +88,18 @@ def _is_vague(value: Value) -> bool:
 
 
 def _identity(value: Value, all_holes_alike: bool) -> Hashable:
-    if isinstance(value, str):
-        return type(value).__name__, fill_holes(value, "\0") if all_holes_alike else value
-    if isinstance(value, Member) and not value.changes:
-        return _identity(value.owner, all_holes_alike), value.key
-    if isinstance(value, Closure):
-        return value.scope, value.parent, value.this
-    if isinstance(value, FileText):
-        return value.path, value.reader
-    return isinstance(value, bool), value
+    if all_holes_alike and isinstance(value, str):
+        return type(value).__name__, fill_holes(value, "\0")
+    return likeness_of(value)
 
 
-def _idle_forks(results: Results, keys: list[Hashable]) -> set[Hashable]:
+def _idle_forks(by_value: dict[Hashable, Results]) -> set[Hashable]:
     """Those that give the same values whichever way they go."""
-    outcomes: dict[Hashable, dict[object, set[Hashable]]] = {}
-    for key, (_, via) in zip(keys, results, strict=True):
-        for fork, pick in via.picks.items():
-            outcomes.setdefault(fork, {}).setdefault(pick, set()).add(key)
+    outcomes: dict[Hashable, dict[object, set[int]]] = {}
+    for number, group in enumerate(by_value.values()):
+        for _, via in group:
+            for fork, pick in via.picks.items():
+                outcomes.setdefault(fork, {}).setdefault(pick, set()).add(number)
     idle = set()
     for fork, by_pick in outcomes.items():
         first, *others = by_pick.values()

@@ -127,7 +127,12 @@ class Evaluator(ABC):
         if depth > limits.MAX_DEPTH:
             raise OverLimit(f"the evaluation depth limit of {limits.MAX_DEPTH}")
         outer_cycle, self._outermost_cycle, cuts = self._outermost_cycle, _NO_CYCLE, self._cuts
-        results = self.compute(*key)
+        start = self.steps
+        try:
+            results = self.compute(*key)
+        except OverLimit as limit:
+            self._remember_failure(key, limit, self.steps - start)
+            raise
         del self._unfinished[key]
         self.step(1 + len(results))
         if len(results) > _FEW_RESULTS:
@@ -142,10 +147,18 @@ class Evaluator(ABC):
                 self._incomplete[key] = self.cut_short
         return results
 
+    def _remember_failure(self, key: _Key, limit: OverLimit, steps: int) -> None:
+        """The innermost expression that took most of the steps is not tried again."""
+        if steps > limits.MAX_STEPS // 2 and not (self._optional or limit.is_placed):
+            limit.is_placed = True
+            self._settled[key], self._incomplete[key] = only(NOT_FOLLOWED), str(limit)
+
     def _shortened(self, results: Results) -> Results:
         results = compacted(results)
         if len(results) > self.max_results:
-            self.cut_results()
+            # Text that is left out is reported by whatever reads the hole that stands for it.
+            if not all(isinstance(value, str) for value, _ in results):
+                self.cut_results()
             return [*trimmed(results, self.max_results - 1), (NOT_FOLLOWED, DIRECT)]
         return results
 

@@ -3,10 +3,11 @@
 It goes by names, so it may give too many. A caller that needs to be sure evaluates each one.
 """
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from mcpscan.evaluate import classes, running
+from mcpscan.evaluate import classes, running, summaries
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import ClassValue, Closure, origin_of
 from mcpscan.index.modules import Spelling
@@ -32,62 +33,117 @@ class Arrival(NamedTuple):
     is_method: bool = False
 
 
-# An expression, its scope, and the keys that lead from what it gives down to the value.
-_Holder = tuple[ir.Expr, ir.Scope, Keys]
+class _Holder(NamedTuple):
+    node: ir.Expr
+    scope: ir.Scope
+    # From what the expression gives, down to the value.
+    keys: Keys = ()
+    # The function that got the value as an argument. It returns it only to the calls that gave it.
+    entered: ir.Scope | None = None
 
 
-def arrivals(ev: Evaluator, starts: Iterable[Located], depth: int = _MAX_KEYS) -> Iterator[Arrival]:
-    """`depth` is how deep in other objects the value is followed."""
-    pending: list[_Holder] = [(*start, ()) for start in dict.fromkeys(starts)]
-    seen: set[object] = set(pending)
-    for node, scope, keys in pending:
-        ev.step()
-        for use in ev.uses(scope).of.get(node, ()):
-            onward: Iterable[_Holder] = ()
-            inside = (*use.keys, *keys)
-            if isinstance(use.node, ir.Call) and use.kind == "called":
-                yield from () if keys else [Arrival(use.node, None)]
-            elif isinstance(use.node, ir.Call):
-                entered = list(_parameters(ev, use.node, use.name))
-                yield Arrival(use.node, use.name, bool(entered), bool(keys))
-                onward = _past_call(ev, use, scope, keys, entered)
-            elif use.node and use.kind == "part":
-                method = _method_call(ev, use.node, scope)
-                yield from [Arrival(method, None, is_method=True)] if method and not keys else ()
-                onward = _past_part(ev, use, scope, keys, method)
-            elif use.node:
-                onward = [(use.node, scope, inside)]
-            elif (
-                len(inside) <= depth and (place := (use.kind, use.name, scope, inside)) not in seen
-            ):
-                seen.add(place)
-                onward = ((*reader, inside) for reader in _readers(ev, use, scope))
-            for holder in onward:
-                if len(holder[2]) <= depth and holder not in seen:
-                    seen.add(holder)
-                    pending.append(holder)
+def arrivals(
+    ev: Evaluator,
+    starts: Iterable[Located],
+    depth: int = _MAX_KEYS,
+    carried: Callable[[ir.Call], bool] | None = None,
+) -> Iterator[Arrival]:
+    """`depth` is how deep in other objects the value is followed.
+
+    With `carried` it is text or data: what those calls and the built-in ones give is made of it.
+    """
+    return _Search(ev, depth, carried).run(starts)
 
 
-def _past_call(
-    ev: Evaluator, use: Use, scope: ir.Scope, keys: Keys, entered: list[Located]
-) -> list[_Holder]:
-    assert isinstance(use.node, ir.Call)
-    if not entered:
-        return [(use.node, scope, keys)] if _hands_on(ev, use.node) else []
-    # A class with no constructor keeps the argument in a field.
-    field = use.name if isinstance(use.name, str) else None
-    return [(node, where, (field, *keys) if node is use.node else keys) for node, where in entered]
+class _Search:
+    def __init__(
+        self, ev: Evaluator, depth: int, carried: Callable[[ir.Call], bool] | None
+    ) -> None:
+        self.ev, self.depth, self.carried = ev, depth, carried
+        self.pending: list[_Holder] = []
+        self.seen: set[object] = set()
+        # By function: the calls that gave it the value, and where in its result the value is.
+        self.givers: dict[ir.Scope, list[_Holder]] = defaultdict(list)
+        self.results: dict[ir.Scope, list[Keys]] = defaultdict(list)
+
+    def run(self, starts: Iterable[Located]) -> Iterator[Arrival]:
+        self.add(_Holder(*start) for start in starts)
+        for holder in self.pending:
+            self.ev.step()
+            for use in self.ev.uses(holder.scope).of.get(holder.node, ()):
+                if isinstance(use.node, ir.Call) and use.kind == "called":
+                    yield from () if holder.keys else [Arrival(use.node, None)]
+                elif isinstance(use.node, ir.Call):
+                    yield self.past_call(holder._replace(node=use.node), use.node, use.name)
+                elif use.node and use.kind == "part":
+                    yield from self.past_part(holder._replace(node=use.node), use.name)
+                elif isinstance(use.node, ir.Concat):
+                    self.add([holder._replace(node=use.node, keys=())] if self.carried else [])
+                elif use.node:
+                    self.add([holder._replace(node=use.node, keys=(*use.keys, *holder.keys))])
+                else:
+                    self.past_name(holder._replace(keys=(*use.keys, *holder.keys)), use)
+
+    def add(self, holders: Iterable[_Holder]) -> None:
+        for holder in holders:
+            if len(holder.keys) <= self.depth and holder not in self.seen:
+                self.seen.add(holder)
+                self.pending.append(holder)
+
+    def past_call(self, result: _Holder, call: ir.Call, argument: str | int | None) -> Arrival:
+        targets = list(_parameters(self.ev, call, argument))
+        for node, scope in targets:
+            if node is call:
+                # A class with no constructor keeps the argument in a field.
+                field = argument if isinstance(argument, str) else None
+                self.add([result._replace(keys=(field, *result.keys))])
+                continue
+            self.givers[scope].append(result)
+            self.add(result._replace(keys=keys) for keys in self.results[scope])
+            self.add([_Holder(node, scope, result.keys, scope)])
+        if not targets and self.carried and (self.carried(call) or _dumps(self.ev, call)):
+            self.add([result._replace(keys=())])
+        elif not targets and hands_on(self.ev, call):
+            self.add([result])
+        return Arrival(call, argument, bool(targets), bool(result.keys))
+
+    def past_part(self, part: _Holder, key: str | int | None) -> Iterator[Arrival]:
+        keys, method = part.keys, _method_call(self.ev, part.node, part.scope)
+        operation = self.ev.language.method(ir.last_name(part.node)) if method else None
+        if method and not keys:
+            yield Arrival(method, None, is_method=True)
+        if method and self.carried and (self.carried(method) or operation in ("join", "text")):
+            self.add([part._replace(node=method, keys=())])
+        elif method and operation:
+            if keys or self.carried or operation == "bind":
+                self.add([part._replace(node=method, keys=_after_method(operation, keys))])
+        elif keys and (None in (key, keys[0]) or key == keys[0]):
+            self.add([part._replace(keys=keys[1:])])
+
+    def past_name(self, holder: _Holder, use: Use) -> None:
+        """Into a variable, an attribute or a function's result."""
+        _, scope, keys, entered = holder
+        place = use.kind, use.name, scope, keys, entered
+        if len(keys) > self.depth or place in self.seen:
+            return
+        self.seen.add(place)
+        if use.kind == "returned" and entered is scope:
+            self.results[scope].append(keys)
+            self.add(giver._replace(keys=keys) for giver in self.givers[scope])
+            return
+        for node, where in _readers(self.ev, use, scope):
+            is_inside = use.kind != "attribute" and any(
+                outer is entered for outer in where.outwards()
+            )
+            self.add([_Holder(node, where, keys, entered if is_inside else None)])
 
 
-def _past_part(
-    ev: Evaluator, use: Use, scope: ir.Scope, keys: Keys, method: ir.Call | None
-) -> list[_Holder]:
-    assert use.node is not None
-    if method and ev.language.method(ir.last_name(use.node)):
-        # What a built-in method gives is the thing itself, or a part of it.
-        return [(method, scope, keys), (method, scope, keys[1:])]
-    is_in_part = keys and (None in (use.name, keys[0]) or use.name == keys[0])
-    return [(use.node, scope, keys[1:])] if is_in_part else []
+def _after_method(operation: str, keys: Keys) -> Keys:
+    """Where the value is in what a built-in method gives."""
+    if operation in ("get", "take", "find", "at"):
+        return keys[1:]
+    views: dict[str, Keys] = {"values": (0, *keys[1:]), "items": (0, 0, *keys[1:])}
+    return views.get(operation, keys)
 
 
 def _method_call(ev: Evaluator, attribute: ir.Expr, scope: ir.Scope) -> ir.Call | None:
@@ -136,8 +192,12 @@ def _readers(ev: Evaluator, use: Use, scope: ir.Scope) -> Iterable[Located]:
 def may_call(ev: Evaluator, call: ir.Call, function: ir.Scope) -> bool:
     """Going by declared types, which settle most calls with no search for other callers."""
     callees = ev.values(call.callee, running.summary_frame(ev, call.scope))
+    unit = ev.index.unit_of(call.scope.module.path)
+    is_near = ev.modules.reach(function.module).has_dependent(unit)
     return any(
-        callee.scope is function if isinstance(callee, Closure) else origin_of(callee) is None
+        callee.scope is function
+        if isinstance(callee, Closure)
+        else is_near and not origin_of(callee)
         for callee, _ in callees
     )
 
@@ -170,7 +230,7 @@ def _parameters(ev: Evaluator, call: ir.Call, argument: str | int | None) -> Ite
                 yield call, call.scope
                 continue
             scope = function.scope.filled()
-        elif isinstance(callee, Closure):
+        elif isinstance(callee, Closure) and not summaries.rebuilds(ev, callee.scope):
             scope = callee.scope.filled()
         else:
             continue
@@ -179,10 +239,28 @@ def _parameters(ev: Evaluator, call: ir.Call, argument: str | int | None) -> Ite
         yield from ((parameter, scope) for parameter in named or rest)
 
 
-def _hands_on(ev: Evaluator, call: ir.Call) -> bool:
-    """Whether a call's result is made of its arguments, as a list, a copy or a dump of them is."""
+def is_own(ev: Evaluator, call: ir.Call) -> bool:
+    """Whether the call is of the repository's own function or class."""
+    callees = ev.values(call.callee, running.summary_frame(ev, call.scope))
+    return any(isinstance(callee, Closure | ClassValue) for callee, _ in callees)
+
+
+def hands_on(ev: Evaluator, call: ir.Call) -> bool:
+    """Whether a call's result is made of its arguments, as a list or a copy of them is."""
     if isinstance(call.callee, ir.Builtin) or ev.language.method(ir.last_name(call.callee)):
         return True
+    return any(map(ev.language.function, _library_names(ev, call))) or _rebuilds(ev, call)
+
+
+def _rebuilds(ev: Evaluator, call: ir.Call) -> bool:
     callees = ev.values(call.callee, running.summary_frame(ev, call.scope))
-    names = [origin.dotted for value, _ in callees if (origin := origin_of(value))]
-    return any(ev.language.function(name) or name in helpers().dumpers for name in names)
+    return any(isinstance(v, Closure) and summaries.rebuilds(ev, v.scope) for v, _ in callees)
+
+
+def _dumps(ev: Evaluator, call: ir.Call) -> bool:
+    return not helpers().dumpers.isdisjoint(_library_names(ev, call))
+
+
+def _library_names(ev: Evaluator, call: ir.Call) -> list[str]:
+    callees = ev.values(call.callee, running.summary_frame(ev, call.scope))
+    return [origin.dotted for value, _ in callees if (origin := origin_of(value))]

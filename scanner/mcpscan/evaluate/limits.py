@@ -14,3 +14,5 @@ RESULTS_PER_CALLER = 2
 
 class OverLimit(Exception):
     """Its text names the limit."""
+
+    is_placed = False

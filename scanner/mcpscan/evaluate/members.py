@@ -62,7 +62,9 @@ def get(ev: Evaluator, owner: Value, key: Value, subscript: bool = False) -> Res
         return _any_member(ev, owner, key)
     if isinstance(owner, Map) and (owner.changes or any(pair.key is None for pair in owner.pairs)):
         # Maps that are merged into each other would read the same ones again and again.
-        return ev.once(("get", owner, key), lambda: _with_stores(ev, owner, key, subscript))
+        return ev.once(
+            ("get", owner.likeness(), key), lambda: _with_stores(ev, owner, key, subscript)
+        )
     return _with_stores(ev, owner, key, subscript)
 
 

@@ -255,28 +255,36 @@ def _found(ev: Evaluator, items: Results, args: Arguments, node: ir.Call, frame:
     """The items that the test may accept, each with the choices under which it does."""
     test = node.args[0] if node.args else None
     returns = test.scope.filled().returns if isinstance(test, ir.Function) else []
-    equality = ir.lowered(returns[0].value) if len(returns) == 1 else None
-    if (
-        not (isinstance(test, ir.Function) and isinstance(equality, ir.Operation))
-        or equality.operator != "=="
-    ):
+    if not (isinstance(test, ir.Function) and len(returns) == 1):
         return items
     found: Results = []
     for item, via in items:
-        inside = Frame(test.scope, frame, arguments(ready(item)), None, frame)
-        lefts, rights = (ev.outcomes(side, inside) for side in (equality.left, equality.right))
-        routes = [
-            whole
-            for left, own in joined(lefts, via)
-            for right, both in joined(rights, own)
-            if both.soft or operators.equal(left, right) is not False
-            if (assumed := both.join(collections.assuming(left, right)))
-            and (whole := assumed.join(collections.assuming(right, left)))
-        ]
-        found += [
-            (item, Choices(route.picks, via.trace, via.soft)) for route in branches.distinct(routes)
-        ]
+        inside, routes = Frame(test.scope, frame, arguments(ready(item)), None, frame), [via]
+        for equality in _equalities(returns[0].value):
+            lefts, rights = (ev.outcomes(side, inside) for side in (equality.left, equality.right))
+            routes = branches.distinct(
+                [
+                    whole
+                    for route in routes
+                    for left, own in joined(lefts, route)
+                    for right, both in joined(rights, own)
+                    if both.soft or operators.equal(left, right) is not False
+                    if (assumed := both.join(collections.assuming(left, right)))
+                    and (whole := assumed.join(collections.assuming(right, left)))
+                ]
+            )
+        found += [(item, Choices(route.picks, via.trace, via.soft)) for route in routes]
     return found
+
+
+def _equalities(test: ir.Expr) -> list[ir.Operation]:
+    """The comparisons that must all hold for a test to."""
+    test = ir.lowered(test)
+    if not isinstance(test, ir.Operation):
+        return []
+    if test.operator == "and":
+        return _equalities(test.left) + _equalities(test.right)
+    return [test] if test.operator == "==" else []
 
 
 def _map_method(ev: Evaluator, owner: Map, name: str, args: Arguments) -> Results | None:

@@ -55,9 +55,8 @@ def combinations(ev: Evaluator, items: Iterable[Lazy], start: Choices = DIRECT) 
             if not agreeing and not without:
                 longer.append((values if guard or not results else [*values, UNKNOWN_TEXT], via))
         ev.step(len(longer))
-        if len(longer) > ev.max_results:
+        if len(longer) > max(ev.max_results, len(results)):
             # The earlier items may already say which server it is, so they are kept.
-            ev.cut_results()
             longer = [([*values, NOT_FOLLOWED], via) for values, via in rows]
         rows = longer + without
     return rows

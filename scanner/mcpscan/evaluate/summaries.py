@@ -17,7 +17,7 @@ def rebuilt(ev: Evaluator, function: ir.Scope, args: Arguments) -> Results | Non
     That is how programs copy, merge and expand their configs. What is left of a `${NAME}` is read
     later, as in any config. None for any other function, and where it is given no such data.
     """
-    if not ev.once(("rebuilds", function), lambda: only(_rebuilds(ev, function)))[0][0]:
+    if not rebuilds(ev, function):
         return None
     rows: list[tuple[list[Value], Choices]] = [([], DIRECT)]
     for parameter in _data_parameters(function):
@@ -45,13 +45,20 @@ def _own_calls(function: ir.Scope) -> list[ir.Call]:
     return [call for call in calls if function in call.scope.outwards()]
 
 
-def _rebuilds(ev: Evaluator, function: ir.Scope) -> bool:
+def rebuilds(ev: Evaluator, function: ir.Scope) -> bool:
     """Whether what it gives itself goes under a key, or into a list that is mapped."""
-    return any(
-        use.keys or (use.kind == "returned" and call.scope is not function)
-        for call in _own_calls(function)
-        for use in _final_uses(ev, call, call.scope)
-    ) and not any(p.rest for p in function.parameters[:1])
+
+    def compute() -> Results:
+        uses = [
+            (use, call)
+            for call in _own_calls(function)
+            for use in _final_uses(ev, call, call.scope)
+        ]
+        return only(
+            any(u.keys or (u.kind == "returned" and c.scope is not function) for u, c in uses)
+        )
+
+    return ev.once(("rebuilds", function), compute)[0][0] is True
 
 
 def _final_uses(ev: Evaluator, node: ir.Expr, scope: ir.Scope) -> list[Use]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Self, TypeAlias, TypeVar, cast
 
@@ -80,6 +80,10 @@ class Object:
     # The library name that this came from, if any.
     origin: Symbol | None = None
 
+    def likeness(self) -> Hashable:
+        """Objects with the same one cannot be told apart."""
+        return self
+
     def changed(self, changes: Iterable[Change]) -> Self:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
@@ -94,12 +98,21 @@ class Seq(Object):
     def __init__(self, items: Sequence[Lazy], kind: str = "list") -> None:
         self.items, self.kind = items, kind
 
+    def likeness(self) -> Hashable:
+        return self.kind, *self.items
+
 
 class Map(Object):
     """A map from a config file has a `path`, and its pairs' positions are lines."""
 
+    # For a map that only merges others: their likenesses.
+    parts: tuple[Hashable, ...] = ()
+
     def __init__(self, pairs: Sequence[Pair], frame: Frame, at: int = -1, path: str = "") -> None:
         self.pairs, self.frame, self.at, self.path = pairs, frame, at, path
+
+    def likeness(self) -> Hashable:
+        return self.parts or (id(self.pairs) if self.pairs else 0, self.frame), *_events(self)
 
     def place(self, at: int) -> Place | None:
         if at < 0:
@@ -115,6 +128,9 @@ class Arguments(NamedTuple):
 class Closure(Object):
     def __init__(self, scope: Scope, parent: Frame, this: Value = None) -> None:
         self.scope, self.parent, self.this = scope, parent, this
+
+    def likeness(self) -> Hashable:
+        return self.scope, self.parent, self.this
 
 
 class Partial(Object):
@@ -137,6 +153,9 @@ class Instance(Object):
         self.frames: dict[Scope, Frame] = {}
         self.attributes: dict[object, Lazy] = {}
         self.unchanged = self
+
+    def likeness(self) -> Hashable:
+        return self.unchanged, *_events(self)
 
     def may_be(self, other: Value) -> bool:
         """Two differ if they are made at different places, or by different calls of a factory."""
@@ -183,6 +202,14 @@ class Member(Object):
         origin = origin_of(owner)
         self.origin = origin.then(key) if origin and isinstance(key, str) else origin
 
+    def likeness(self) -> Hashable:
+        return (
+            likeness_of(self.owner),
+            self.key,
+            self.origin and self.origin.dotted,
+            *_events(self),
+        )
+
 
 class External(Object):
     """The result of calling code that is not in the repository."""
@@ -193,12 +220,18 @@ class External(Object):
         self.origin = origin and Symbol(origin.module, (*origin.names, CALLED))
         self.name = origin.names[-1] if origin and origin.names else None
 
+    def likeness(self) -> Hashable:
+        return self.call, self.frame, id(self.args), likeness_of(self.callee), *_events(self)
+
 
 class FileText(Object):
     """An open file, or its content. `reader` is the source file that names it."""
 
     def __init__(self, path: str, reader: str) -> None:
         self.path, self.reader = path, reader
+
+    def likeness(self) -> Hashable:
+        return self.path, self.reader
 
 
 Value: TypeAlias = "str | int | Missing | Object | None"
@@ -212,6 +245,14 @@ NO_FRAME = cast(Frame, None)
 NO_KEYWORDS = Map((), NO_FRAME)
 UNKNOWN_TEXT = hole("a computed value")
 NOT_FOLLOWED = hole("a value that could not be followed")
+
+
+def likeness_of(value: Value) -> Hashable:
+    return value.likeness() if isinstance(value, Object) else (type(value).__name__, value)
+
+
+def _events(value: Object) -> list[Hashable]:
+    return [(*change.event, len(change.path), change.certain) for change in value.changes]
 
 
 def origin_of(value: Value) -> Symbol | None:

@@ -109,10 +109,10 @@ class ProgramIndex:
         return [other for other in self._users[start, tests, name] if other != path]
 
     def is_test(self, path: str) -> bool:
-        """A file in a test folder is not test code if the product imports it."""
+        """A file that looks like a test is none if the product imports it."""
         if path not in self._tests:
             self._tests[path] = is_test(path)
-            if self._tests[path] and not _is_named_test(path):
+            if self._tests[path] and (self.unit_of(path) == path or not _is_named_test(path)):
                 importers = self._importing(self.unit_of(path), named_tests=False)
                 self._tests[path] = all(map(self.is_test, importers))
         return self._tests[path]

@@ -14,8 +14,11 @@ class Reach:
     """
 
     def __init__(self, index: ProgramIndex, homes: Iterable[str]) -> None:
-        self._index, self._homes = index, sorted(homes)
+        self._index, self._homes = index, dict.fromkeys(sorted(homes))
         self._meets: dict[str, bool] = {}
+
+    def has_home(self, path: str) -> bool:
+        return path in self._homes
 
     def has_dependent(self, unit: str) -> bool:
         return unit in self.units or unit in self.test_units

@@ -14,6 +14,7 @@ from mcpscan.languages.ir import (
     Binding,
     Builtin,
     Call,
+    Concat,
     Const,
     Deferred,
     Either,
@@ -44,6 +45,7 @@ UNKNOWN = Unknown()
 NOTHING = Const(None)
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "\n": "", **{c: c for c in "\\'\"`/$"}}
+_SHORT_SUM = 8
 _IDENTIFIER = re.compile(r"\w+")
 _TYPE = re.compile(
     r"""[:* ]*(?:Optional\[)?["']?((?:\w+\.)*\w+)(?:<.*>|\[.*\])??["']?\]?\??"""
@@ -299,8 +301,18 @@ class Lowering:
         return Operation(operator, left, right) if operator in _KEPT else UNKNOWN
 
     def binary(self, node: Node) -> Expr:
-        left, right = self.field(node, "left"), self.field(node, "right")
-        return self.operation(self.field_text(node, "operator"), left, right)
+        """A long text is often written as a sum of its lines, which is no nesting."""
+        terms, left = [], node
+        while left.type == node.type and self.field_text(left, "operator") == "+":
+            terms.append(left.child_by_field_name("right"))
+            left = left.child_by_field_name("left") or left.children[0]
+        if len(terms) > _SHORT_SUM:
+            parts = [self.expr(term) for term in (left, *reversed(terms))]
+            if any(isinstance(part, Const) and isinstance(part.value, str) for part in parts):
+                return Concat(parts)
+            return reduce(partial(Operation, "+"), parts)
+        sides = self.field(node, "left"), self.field(node, "right")
+        return self.operation(self.field_text(node, "operator"), *sides)
 
     def integer(self, node: Node) -> Expr:
         digits = self.text(node).replace("_", "")

@@ -244,7 +244,10 @@ class Module:
 
     def _is_too_deep(self, at: int) -> bool:
         cursor = self.tree.walk()
-        return all(cursor.goto_first_child_for_byte(at) is not None for _ in range(2 * MAX_NESTING))
+        if any(cursor.goto_first_child_for_byte(at) is None for _ in range(2 * MAX_NESTING)):
+            return False
+        # A long union of types is deep too, and holds no code.
+        return not (cursor.node and cursor.node.type.endswith("_type"))
 
     def _query(self, start: int, end: int) -> Iterator[Mention]:
         cursor = QueryCursor(mentions_query(self.grammar))

@@ -129,6 +129,7 @@ class Rulebook:
         received = [s for rule in self.rules for s in rule.selectors("agent", "receives")]
         # Too many other objects have a `model` or a `client` for those to be worth a parse.
         self.tool_fields = sorted({s[-1] for s in received if s and _TOOL_FIELD.search(s[-1])})
+        self.tool_methods = [m for rule in self.rules if "tool" in rule.data for m in rule.methods]
         self.sdks = [rule for rule in self.rules if "sdk" in rule.data]
         self._roots = syntax.prefixes(
             {syntax.root(p) for rule in self.rules for p in rule.packages}

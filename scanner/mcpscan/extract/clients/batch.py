@@ -17,12 +17,14 @@ from mcpscan.extract.clients.configured import Configured
 from mcpscan.extract.clients.connections import Reader
 from mcpscan.extract.clients.flow import Flow
 from mcpscan.extract.clients.found import Connection, Connections
+from mcpscan.extract.clients.inferred.deliveries import is_put_to_use
+from mcpscan.extract.clients.inferred.search import Search
 from mcpscan.extract.clients.outcome import Outcome
 from mcpscan.extract.clients.sites import Site, library_calls, sites_of
 from mcpscan.index.modules import Spelling
 from mcpscan.index.reach import Reach
 from mcpscan.languages import ir
-from mcpscan.model.records import Place
+from mcpscan.model.records import DYNAMIC, Place
 from mcpscan.rulebook.code_rules import Rule
 
 
@@ -48,6 +50,9 @@ class Batch:
                 self._give_up(site)
         for literal, place in literals:
             ask(place, partial(self._shape, literal, place))
+        search = Search(self.flow, self.questions, self.outcome)
+        for module in self.ev.modules.each(filter(self.prefilter.may_infer, paths)):
+            search.run(module)
         attribution.run(self._connected)
         self.outcome.diagnostics += self.questions.diagnostics
         return self.outcome
@@ -132,6 +137,9 @@ class Batch:
             running.summary_frame(self.ev, literal.scope),
         )
         found = self.flow.shaped(Map(pairs, summary, at), place)
+        is_unknown = all(connection.sighting.identity == DYNAMIC for connection, _ in found)
+        if found and is_unknown and not is_put_to_use(self.ev, literal):
+            return
         if found and frame is not summary:
             followed = partial(self.flow.shaped, Map(pairs, frame, at), place)
             found = self._live(literal, self.ev.attempt(followed, found))

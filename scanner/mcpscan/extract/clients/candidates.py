@@ -4,12 +4,15 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
+from mcpscan.extract.clients.inferred.search import may_have_any
 from mcpscan.index.program import ProgramIndex
 from mcpscan.languages.module import key_pattern
 from mcpscan.rulebook.code_rules import Rule, Rulebook
 from mcpscan.tree.sources import has_word
 
 _PROTOCOL_WORDS = (b"mcp", b"modelcontextprotocol")
+# A hand-written client may never name the protocol.
+_HANDSHAKE_WORDS = (b"protocolversion", b"tools/call")
 # An API's name that says MCP, or has three words or more, means little else.
 _DISTINCTIVE = re.compile(r"(?i:.mcp|mcp.)|(?:[A-Z_][a-z]+.*){3}")
 
@@ -18,8 +21,9 @@ class Prefilter:
     def __init__(self, rules: Rulebook, index: ProgramIndex) -> None:
         self.rules, self.index = rules, index
         self._held: dict[str, list[str]] = {}
+        self._infers: dict[str, bool] = {}
         needles = {n for rule in rules.rules if rule.connects for n in self._needles(rule)}
-        self._needles_lower = (*_PROTOCOL_WORDS, *sorted(needles))
+        self._needles_lower = (*_PROTOCOL_WORDS, *_HANDSHAKE_WORDS, *sorted(needles))
         self._connecting = [
             (word.encode(), word)
             for word, its in rules.by_word.items()
@@ -50,7 +54,14 @@ class Prefilter:
         return [word for word in words if not any(known in word for known in _PROTOCOL_WORDS)]
 
     def has_sites(self, path: str) -> bool:
-        return any(self.connecting_words(path, lambda rule: True))
+        return any(self.connecting_words(path, lambda rule: True)) or self.may_infer(path)
+
+    def may_infer(self, path: str) -> bool:
+        """In a test, a row or a request that no library is seen to take is only test data."""
+        if path not in self._infers:
+            sources = self.index.sources
+            self._infers[path] = sources.ask(path, may_have_any) and not self.index.is_test(path)
+        return self._infers[path]
 
     def connecting_words(self, path: str, kind: Callable[[Rule], bool]) -> Iterator[str]:
         """The names that the file holds of rules of that kind which may make a connection in it."""

@@ -22,6 +22,7 @@ from mcpscan.evaluate.values import (
     text_of,
 )
 from mcpscan.extract.clients.found import Connection, Connections, merged_routes
+from mcpscan.extract.clients.sealing import is_bare_runner
 from mcpscan.extract.clients.selection import (
     Reading,
     Unreached,
@@ -34,20 +35,17 @@ from mcpscan.extract.configs import extract_embedded
 from mcpscan.extract.entry import describe, is_url, settings_of
 from mcpscan.identity.launch import Launch
 from mcpscan.identity.seal import seal_name
-from mcpscan.identity.sighting import each_server, seal_launch
 from mcpscan.model.extraction import Sighting
 from mcpscan.model.records import DYNAMIC, Place
 from mcpscan.model.text import has_hole
 from mcpscan.rulebook.code_rules import Rule, Servers, listed
 from mcpscan.rulebook.fields import Fields
-from mcpscan.tree.layout import folders_above
 
 if TYPE_CHECKING:
     from mcpscan.extract.clients.flow import Flow
 
 _CONTAINERS = ("mcpServers", "mcp_servers", "servers")
 _MAX_NESTING = 3
-_SEAL_STEPS, _CHARACTERS_PER_STEP = 25, 40
 _TOOL_PREFIX = "mcp__"
 
 
@@ -89,32 +87,8 @@ class Reader:
             else found
         )
 
-    def seal(self, launch: Launch, place: Place) -> Sighting:
-        words = [launch.url or "", launch.command or "", *launch.args]
-        self.ev.step(_SEAL_STEPS + sum(map(len, words)) // _CHARACTERS_PER_STEP)
-        tree = self.ev.tree
-        folders = [*dict.fromkeys([*folders_above(place.path), *folders_above(self.site.path)])]
-        return seal_launch(
-            launch,
-            tree=tree,
-            folders=folders,
-            method="code_scan",
-            rule=self.rule.id,
-            place=place,
-            project=tree.project_of(place.path),
-            test=self.ev.index.is_test(place.path),
-        )
-
     def sightings(self, launch: Launch, place: Place) -> list[Sighting]:
-        """Many routes lead to the same launch, and sealing one costs more than evaluating it."""
-        key = (
-            self.rule.id,
-            *map(str, (place, self.site.path, *(getattr(launch, n) for n in launch.__slots__))),
-        )
-        if key not in self.flow.sealed:
-            self.flow.sealed[key] = [self.seal(one, place) for one in each_server(launch)]
-        self.ev.step()
-        return self.flow.sealed[key]
+        return self.flow.sealer.sightings(launch, self.rule.id, place, self.site)
 
     def settings(self, launch: Launch, place: Place) -> Sighting:
         """For a launch that names no server."""
@@ -126,7 +100,9 @@ class Reader:
             if entry := self.flow.configured.passed_through(via.trace, sighting.identity):
                 found += joined(self.adopted([entry]), via)
             else:
-                found.append((Connection(sighting, self.site), via))
+                found.append(
+                    (Connection(sighting, self.site).but(is_weak=is_bare_runner(launch)), via)
+                )
         return found
 
     def adopted(self, entries: list[Sighting]) -> Connections:
@@ -136,7 +112,13 @@ class Reader:
         for entry in entries:
             test = self.ev.index.is_test(self.site.path)
             evidence = replace(
-                entry.evidence, method="code_scan", rule=self.rule.id, trace=(), test=test
+                entry.evidence,
+                method="code_scan",
+                rule=self.rule.id,
+                trace=(),
+                test=test,
+                inferred=False,
+                switch_ignored=False,
             )
             own = entry.agent if entry.agent and entry.agent.kind == "declared" else None
             connection = Connection(

@@ -42,6 +42,7 @@ from mcpscan.extract.clients.assignments import Assignments
 from mcpscan.extract.clients.configured import Configured
 from mcpscan.extract.clients.connections import Reader
 from mcpscan.extract.clients.found import Connection, Connections
+from mcpscan.extract.clients.sealing import Sealer
 from mcpscan.extract.clients.selection import (
     CallArguments,
     Reading,
@@ -54,12 +55,13 @@ from mcpscan.extract.clients.sites import place_of
 from mcpscan.identity.seal import seal_name
 from mcpscan.index.reach import Reach
 from mcpscan.languages import ir
-from mcpscan.model.extraction import Sighting
 from mcpscan.model.records import Place
 from mcpscan.model.text import has_hole, hole
 from mcpscan.rulebook.code_rules import Rule, Rulebook
 
 LaterCall = tuple[ir.Call, Rule]
+# A function tool whose file neither makes a connection nor calls a tool is followed this far.
+_PLAIN_TOOL_STEPS = 2_000
 _UNKNOWN_ARGUMENT = hole("an argument")
 
 
@@ -76,7 +78,8 @@ class Flow:
         self.peers: dict[ir.Call, list[LaterCall]] = {}
         self.assignments = Assignments(ev)
         self.by_name: dict[str | None, Connections] = {}
-        self.sealed: dict[tuple[str, ...], list[Sighting]] = {}
+        self.sealer = Sealer(ev)
+        self._connecting: set[ir.Call] = set()
         # Where the connections that are being followed can get to.
         self.reach = Reach(ev.index, ())
 
@@ -104,6 +107,8 @@ class Flow:
         """The connections that the call itself makes."""
 
         def compute() -> Results:
+            if self.rules_for(value):
+                self._connecting.add(value.call)
             return [
                 found
                 for rule in self.rules_for(value)
@@ -122,6 +127,10 @@ class Flow:
                 ("made", value.call, value.frame, value.origin and value.origin.dotted), compute
             )
         )
+
+    def has_read(self, node: ir.Call | ir.MapOf) -> bool:
+        """Whether a rule has said what a call means."""
+        return node in self._connecting
 
     def shaped(self, literal: Map, site: Place) -> Connections:
         """The connections of a literal that speaks for itself."""
@@ -147,8 +156,7 @@ class Flow:
     def held_by(self, value: Value) -> Results:
         if not isinstance(value, External | Member | Seq | Map | Closure | Instance | Partial):
             return []
-        key = (value.scope, value.parent, value.this) if isinstance(value, Closure) else value
-        return self.ev.once(("held", key), lambda: _distinct(self._held_by(value)))
+        return self.ev.once(("held", value.likeness()), lambda: _distinct(self._held_by(value)))
 
     def held_by_all(self, results: Results) -> Results:
         return [found for value, via in results for found in joined(self.held_by(value), via)]
@@ -188,12 +196,18 @@ class Flow:
         return self.ev.attempt(lambda: self.held_by_all(self.ev.values(*item)), [])
 
     def _returned_connections(self, function: Closure) -> Results:
-        """Most functions that an agent is given are plain tools, which no connection can reach."""
-        scope, index = function.scope, self.ev.index
-        captures = function.this is not None or scope.parent is not scope.module.scope
-        if not captures and not self.reach.has_dependent(index.unit_of(scope.module.path)):
+        """Most functions that an agent is given are plain tools, in files that make or use none."""
+        module, index = function.scope.module, self.ev.index
+        calls_tools = any(module.offsets(word) for word in self.rules.tool_methods)
+        if not calls_tools and not self.reach.has_dependent(index.unit_of(module.path)):
             return []
-        return self.ev.attempt(lambda: self.held_by_all(self.returned_by(function)), [])
+
+        def held() -> Results:
+            return self.held_by_all(self.returned_by(function))
+
+        if calls_tools or self.reach.has_home(module.path):
+            return self.ev.attempt(held, [])
+        return self.ev.within(_PLAIN_TOOL_STEPS, held) or []
 
     def _in_entries(self, source: Map) -> Results:
         listed = collections.entries(self.ev, source)

@@ -100,6 +100,17 @@ class AgentSite(NamedTuple):
     permission_mode: str | None = None
 
 
+class Usage(NamedTuple):
+    """A connection as one route reaches it."""
+
+    sighting: Sighting
+    agent: AgentSite | None
+    trace: tuple[Place, ...]
+    refinements: int
+    from_shape: bool
+    is_weak: bool
+
+
 class HeldAgent(Object):
     def __init__(self, site: AgentSite, holds: Object) -> None:
         self.site, self.holds = site, holds

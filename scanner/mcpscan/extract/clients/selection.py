@@ -106,6 +106,8 @@ def texts(ev: Evaluator, root: Value, selectors: Iterable[Selector]) -> list[tup
             )
             if isinstance(item, str) and item
         ]
+        if any(NOT_FOLLOWED in text for text, _ in found):
+            ev.cut_results()
         if found:
             return found
     return []

@@ -139,7 +139,9 @@ class JavaScriptExpressions(Lowering):
         if written is None:
             return UNKNOWN
         function = self.bare(written)
-        args = [self.expr(part) for part in parts_of(node.child_by_field_name("arguments"))]
+        listed = node.child_by_field_name("arguments")
+        is_tagged = listed is not None and listed.type == "template_string"
+        args = [self.expr(part) for part in ([listed] if is_tagged else parts_of(listed))]
         loads = function.type == "import" or self.text(function) == "require"
         if loads and args and isinstance(args[0], Const) and isinstance(args[0].value, str):
             return Import(args[0].value.removeprefix("node:"))

@@ -1,0 +1,25 @@
+# Calls of other people's code, by their last name, and what each does with the text that it is
+# given. They tell config that is run or written from config that is only shown.
+
+runs: '(?i)exec|spawn|^run|popen|^system$|command|^check_(?:call|output)$|^call$|^shell|^sh$|^\$$|getoutput'
+writes: '(?i)^write|^dump$|^safe_dump$|^(?:output|append|upload|put|create)_?(?:text_?)?file|^encode$'
+sends: '(?i)^(?:write|send|encode$|fprint|communicate)'
+# These give their argument back as text, bytes or a reader.
+carriers: '(?i)stringify|dumps|marshal|^New(?:Reader|Buffer)|^from$|^bytes$|dedent|quote|^encode$|^toml$'
+# Of a call, or of the object that it is made on: this only shows text, or answers a request.
+shows: >-
+  (?i)^(?:f?print(?:f|ln)?|echo|secho|console|log|logger|logging|slog|debug|info|warn|warning|error|errorf|stdout|stderr|clipboard|toast|st|res|response|w|reply|nextresponse|jsonresponse|jsonify|(?-i:(?:set|on|use)[A-Z])\w*|emit|expect|assert\w*|\w*error|\w*exception|localstorage)$
+
+# Sends an HTTP request. The URL is at this position, or under one of `url_keywords`.
+requests:
+  {fetch: 0, post: 0, Post: 0, request: 1, stream: 1, Request: 0, NewRequest: 1,
+   NewRequestWithContext: 2, axios: 0, ky: 0, got: 0}
+url_keywords: [url, uri]
+# Starts a process whose pipes the program keeps. Its command line starts at this position.
+spawns:
+  {spawn: 0, Popen: 0, create_subprocess_exec: 0, create_subprocess_shell: 0, open_process: 0,
+   Command: 0, CommandContext: 1, execa: 0}
+
+# A hand-written client sends one of these methods. Language servers have `initialize` too, so a
+# file must also hold the word beside it.
+handshake: {initialize: protocolversion, tools/call: jsonrpc, tools/list: jsonrpc}

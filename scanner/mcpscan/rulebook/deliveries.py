@@ -1,0 +1,28 @@
+"""rules/deliveries.yaml: the calls that run, write, send or only show text."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from mcpscan.rulebook.data import load_builtin
+
+
+class Deliveries(NamedTuple):
+    runs: re.Pattern[str]
+    writes: re.Pattern[str]
+    sends: re.Pattern[str]
+    carriers: re.Pattern[str]
+    shows: re.Pattern[str]
+    requests: dict[str, int]
+    url_keywords: list[str]
+    spawns: dict[str, int]
+    handshake: dict[str, str]
+
+
+@cache
+def deliveries() -> Deliveries:
+    data = load_builtin("deliveries.yaml")
+    patterns = {
+        key: re.compile(data[key]) for key in ("runs", "writes", "sends", "carriers", "shows")
+    }
+    return Deliveries(**{**data, **patterns})
