@@ -169,6 +169,11 @@ signs:
     suffixes: [tf, hcl, bicep, cue, jsonnet, libsonnet, pkl, pp, j2, jinja, groovy, Vagrantfile]
     all: ['(?m)(?:^|[&|;"])[ \t]*(?:claude|codex|gemini) mcp add(?:-json)? ']
 
+  - says: gives Codex an MCP server on its command line
+    clues: [mcp_servers.]
+    any_language: true
+    all: ['["''`]mcp_servers\.[\w${}%-]{1,80}\.(?:url|command)=', '["''](?:-c|--config)["'']']
+
   - says: runs a command that adds an MCP server to a host
     clues: [mcp add]
     any_language: true

@@ -36,6 +36,7 @@ CLIENTS = [
     ("a.ts", "const line = [{ url: 'https://mcp.acme.test/sse' }]"),
     ("a.ts", "const addCommand = `${env} claude mcp add ${rest}`; sandbox.runShell(addCommand)"),
     ("a.ts", "model(name, { allowedTools, mcpServers: { notes: bridge } })"),
+    ("a.rs", 'codex.arg("-c").arg(format!("mcp_servers.{name}.url={url}"))'),
     ("a.py", "client = unheard_of.AcmeMcpClient(address)"),
 ]
 
