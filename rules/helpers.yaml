@@ -59,6 +59,12 @@ registries:
 # Give a pair whose first item starts as their argument.
 state_pairs: [react.useState]
 
+# Give an object whose attribute of this name starts as their argument, or as what it returns.
+boxes: {react.useRef: current, vue.ref: value, vue.shallowRef: value, vue.computed: value}
+
+# Classes that a call makes from a name and the names of their fields.
+record_classes: [collections.namedtuple.()]
+
 # Declare a setting or a flag, and stand for its default: [position, keyword].
 defaults:
   dataclasses.field: [null, default]
@@ -80,20 +86,7 @@ defaults:
   streamlit.text_input: [1, value]
   streamlit.sidebar.text_input: [1, value]
   streamlit.secrets.get: [1, default]
-  flag.String: [1, value]
-  flag.Int: [1, value]
-  flag.StringVar: [2, value]
-  flag.IntVar: [2, value]
-  github.com/spf13/pflag.String: [1, value]
-  github.com/spf13/pflag.StringP: [2, value]
-  github.com/spf13/pflag.StringVar: [2, value]
-  github.com/spf13/pflag.StringVarP: [3, value]
-  github.com/spf13/cobra.Command.Flags.StringVar: [2, value]
-  github.com/spf13/cobra.Command.Flags.StringVarP: [3, value]
-  github.com/spf13/cobra.Command.PersistentFlags.StringVar: [2, value]
-  github.com/spf13/cobra.Command.PersistentFlags.StringVarP: [3, value]
-  flag.NewFlagSet.String: [1, value]
-  flag.NewFlagSet.StringVar: [2, value]
+  vue.reactive: [0, target]
   github.com/openai/openai-go.String: [0, value]
   github.com/openai/openai-go/v2.String: [0, value]
   github.com/openai/openai-go/v3.String: [0, value]
@@ -109,23 +102,25 @@ option_parsers:
   - {package: click}
   - {package: asyncclick}
   - {package: rich_click}
-  - {package: commander, declared_by: [option, requiredOption], parsed_by: [opts], default_at: 2}
+  - package: commander
+    declared_by: [option, requiredOption]
+    parsed_by: [opts, optsWithGlobals, action]
+    default_at: 2
+    # The callback of this call gets the options, after the operands that these calls declare.
+    handled_by: action
+    operands_by: [command, argument, arguments]
   - {package: yargs, declared_by: [option], parsed_by: [parse, parseSync, parseAsync], default_at: 1}
 
 # Objects that a framework hands to every handler, known by the last name in `app.state`.
 state_holders: [state, session_state, user_session, locals, globalThis]
 
-# Schemas that validate the environment. `fields_by` takes a map of fields, at the top or under
-# one of `sections`; a field's default is the argument of `default_by`.
+# Schemas of the environment or of options. `fields_by` takes a map of fields, at the top or under
+# one of `sections`, as its argument `fields_at`. A field's default is the argument of a call of
+# `default_by`, or that key of the field or of its first argument.
 schemas:
+  - {package: envalid, fields_by: cleanEnv, fields_at: 1, default_by: default}
+  - {package: util, fields_by: parseArgs, sections: [options], default_by: default, result_at: values, are_options: true}
   - {package: zod, fields_by: object, default_by: default, result_at: data}
   - {package: zod/v4, fields_by: object, default_by: default, result_at: data}
   - {package: "@t3-oss/env-core", fields_by: createEnv, sections: [server, client], default_by: default}
   - {package: "@t3-oss/env-nextjs", fields_by: createEnv, sections: [server, client], default_by: default}
-
-# Tags of a Go struct's field: those that give its key in a document, its default, and the
-# environment variable that sets it.
-field_tags:
-  key: [json, yaml, toml, mapstructure, koanf]
-  default: [default, envDefault, env-default]
-  variable: [env, envconfig]

@@ -2,6 +2,10 @@
 
 (call_expression function: [(identifier) @call (selector_expression field: (_) @call)])
 
+; A generic function with one type argument looks like an element of a map.
+(call_expression
+  function: (index_expression operand: [(identifier) @call (selector_expression field: (_) @call)]))
+
 ; A struct literal counts as a call of its type, which a slice or map literal may state for it.
 (type_identifier) @call
 

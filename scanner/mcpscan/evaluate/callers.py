@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from mcpscan.evaluate import classes, collections, escapes, methods, running
+from mcpscan.evaluate import classes, collections, environment, escapes, methods, running
 from mcpscan.evaluate.choices import Choices, joined, through
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.decorations import decorations
@@ -229,6 +229,8 @@ def _callback_calls(ev: Evaluator, frame: Frame) -> Results:
             return collections.forked(_visits(ev, written.owner, outer), frame)
         if operation == "then":
             return only(Invocation(arguments((written.owner, outer))))
+    if handled := environment.handler_arguments(ev, node, outer):
+        return only(Invocation(handled))
     position = next(i for i, arg in enumerate(node.args) if getattr(arg, "scope", None) is scope)
     found: Results = []
     for callee, via in ev.values(written, outer):

@@ -6,6 +6,7 @@ from mcpscan.evaluate import (
     collections,
     intrinsics,
     methods,
+    named_settings,
     running,
     shared_state,
     third_party,
@@ -48,7 +49,7 @@ def call(ev: Evaluator, node: ir.Call, frame: Frame) -> Results:
         reads_state = isinstance(first, str) and is_opaque(owner)
         state = shared_state.read(ev, written.owner, frame, str(first)) if reads_state else []
         known = state or None
-        if known is None and operation and not _has_key(owner, name):
+        if known is None and operation and not _has_own(owner, name):
             known = methods.call_method(ev, owner, operation, args, node, frame)
         if known is None:
             opaque = isinstance(owner, str) or (isinstance(owner, External) and not owner.changes)
@@ -61,8 +62,10 @@ def call(ev: Evaluator, node: ir.Call, frame: Frame) -> Results:
     return found
 
 
-def _has_key(owner: Value, name: str) -> bool:
-    """An object literal's own function comes before a built-in method of that name."""
+def _has_own(owner: Value, name: str) -> bool:
+    """An object's own function comes before a built-in method of that name."""
+    if store := named_settings.store_of(owner):
+        return name in store.read_by
     return isinstance(owner, Map) and any(ir.constant_key(p.key) == name for p in owner.pairs)
 
 
@@ -91,9 +94,11 @@ def apply(ev: Evaluator, callee: Value, args: Arguments, node: ir.Call, frame: F
         positional = Seq([*callee.args.positional.items, *args.positional.items])
         whole = Arguments(positional, collections.merged(callee.args.keywords, args.keywords))
         return apply(ev, callee.function, whole, node, frame)
-    if isinstance(callee, Symbol | Member) and callee.origin:
+    if isinstance(callee, Symbol | Member | External) and callee.origin:
         builtin = intrinsics.BuiltinCall(ev, args, node, frame)
         for known_call in (intrinsics.call_standard, third_party.call_helper):
             if (known := known_call(builtin, callee.origin.dotted)) is not None:
                 return known
+        if (known := named_settings.call(ev, callee.origin, args, frame)) is not None:
+            return known
     return only(External(callee, args, node, frame))

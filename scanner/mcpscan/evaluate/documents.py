@@ -20,8 +20,9 @@ from mcpscan.evaluate.values import (
 )
 from mcpscan.languages.ir import Const, Pair
 from mcpscan.model.diagnostics import Unreadable
-from mcpscan.model.text import ROOT, fill_holes, has_hole, hole
+from mcpscan.model.text import ROOT, fill_holes, has_hole, hole, literal
 from mcpscan.tree.base import MEGABYTE, Tree
+from mcpscan.tree.decoding import to_text
 from mcpscan.tree.layout import folders_above, join_inside
 
 CONFIG_SUFFIXES = (".json", ".jsonc", ".yaml", ".yml", ".toml")
@@ -61,18 +62,30 @@ def parsed(ev: Evaluator, source: Value) -> Value:
     return _lifted(next(iter(documents), None), "")
 
 
-def committed(ev: Evaluator, path: str) -> Value:
+def committed(ev: Evaluator, path: str, is_ini: bool = False) -> Value:
     def compute() -> Value:
-        if not path.endswith(CONFIG_SUFFIXES):
+        if not (is_ini or path.endswith(CONFIG_SUFFIXES)):
             return hole("the content of a file")
         try:
             data = ev.tree.read(path, _MAX_BYTES)
-            return _lifted(next(iter(parse_documents(path, data)), None), path)
+            found = [_ini_sections(to_text(data))] if is_ini else parse_documents(path, data)
+            return _lifted(next(iter(found), None), path)
         except Unreadable as error:
             ev.modules.unread.append(error.at(path))
             return hole("a file that could not be read")
 
-    return ev.once(("document", path), lambda: only(compute()))[0][0]
+    return ev.once(("document", path, is_ini), lambda: only(compute()))[0][0]
+
+
+def _ini_sections(text: str) -> dict[str, dict[str, str]]:
+    import configparser
+
+    parser = configparser.RawConfigParser(strict=False)
+    try:
+        parser.read_string(literal(text))
+    except configparser.Error:
+        raise Unreadable("syntax-error", "not a valid INI file") from None
+    return {name: dict(section) for name, section in parser.items()}
 
 
 def _lifted(data: object, path: str) -> Value:

@@ -9,6 +9,7 @@ from mcpscan.evaluate.arguments import given
 from mcpscan.evaluate.choices import SOFT, joined, through
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import (
+    Arguments,
     External,
     Frame,
     Lazy,
@@ -16,23 +17,27 @@ from mcpscan.evaluate.values import (
     Results,
     Symbol,
     Value,
+    arguments,
     arguments_of,
     call_chain,
     is_absent,
     named,
     only,
     origin_of,
+    ready,
 )
 from mcpscan.languages import ir
-from mcpscan.model.text import has_hole, hole
+from mcpscan.model.text import has_hole, hole, variable_hole
 from mcpscan.rulebook.helpers import OptionParser, Schema, helpers
 
 _FLAG = re.compile(r"-{0,2}([\w-]+)")
+_OPERAND = re.compile(r"<[^>]+>|\[[^]]+]")
 
 
 def variable(name: Value) -> str:
-    known = isinstance(name, str) and not has_hole(name)
-    return hole(f"environment variable {name}" if known else "an environment variable")
+    if isinstance(name, str) and not has_hole(name):
+        return variable_hole(name)
+    return hole("an environment variable")
 
 
 def lookup(ev: Evaluator, names: Results, default: Lazy) -> Results:
@@ -90,22 +95,59 @@ def option_default(ev: Evaluator, parsed: External, name: str) -> Results:
 def _schema_default(ev: Evaluator, schema: Schema, parsed: External, name: str) -> Results:
     if name == schema.result_at:
         return only(parsed)
-    tables = _first_argument(ev, parsed, schema.fields_by)
+    tables = _argument_of(ev, parsed, schema.fields_by, schema.fields_at)
     tables += [r for t, _ in tables for key in schema.sections for r in ev.get(t, key)]
+    unset = hole(f"command-line option {name}") if schema.are_options else variable(name)
     for table, _ in tables:
         for field, _ in ev.get(table, name) if isinstance(table, Map) else ():
-            if isinstance(field, External):
-                defaults = _first_argument(ev, field, schema.default_by)
-                return joined(defaults, SOFT) or only(variable(name))
+            if isinstance(field, External | Map):
+                return joined(_field_default(ev, schema, field), SOFT) or only(unset)
     return []
 
 
-def _first_argument(ev: Evaluator, value: External, method: str) -> Results:
+def _field_default(ev: Evaluator, schema: Schema, field: External | Map) -> Results:
+    if isinstance(field, External) and (found := _argument_of(ev, field, schema.default_by)):
+        return found
+    return [
+        result
+        for options, via in (
+            only(field) if isinstance(field, Map) else given(ev, field.args, 0, "")
+        )
+        if isinstance(options, Map)
+        for result in joined(ev.get(options, schema.default_by), via)
+        if not is_absent(result[0])
+    ]
+
+
+def _argument_of(ev: Evaluator, value: External, method: str, index: int = 0) -> Results:
     """Of the call of that name in a chain of calls."""
     made = next((made for made in call_chain(value) if made.name == method), None)
     if made is None:
         return []
-    return joined(given(ev, made.args, 0, ""), through(made.call.scope.module.place(made.call.at)))
+    here = through(made.call.scope.module.place(made.call.at))
+    return joined(given(ev, made.args, index, ""), here)
+
+
+def handler_arguments(ev: Evaluator, node: ir.Call, frame: Frame) -> Arguments | None:
+    """What a parser of options gives to the callback of this call, if it is such a call."""
+    if not any(
+        ir.last_name(node.callee) == p.handled_by for p in helpers().option_parsers if p.handled_by
+    ):
+        return None
+    for parsed, _ in ev.values(node, frame):
+        if isinstance(parsed, External) and (parser := parser_of(parsed)):
+            usage = [
+                text
+                for made in call_chain(parsed)
+                if made.name in parser.operands_by
+                for text, _ in given(ev, made.args, 0, "")[:1]
+                if isinstance(text, str)
+            ]
+            operands = _OPERAND.findall(" ".join(usage))
+            return arguments(
+                *[ready(hole("a command-line argument"))] * len(operands), ready(parsed)
+            )
+    return None
 
 
 def decorated_default(ev: Evaluator, frame: Frame, name: str) -> Results:
@@ -131,9 +173,9 @@ def _declared(
     if parser.default_at is not None:
         spellings = spellings[:1]
     flags = {
-        _folded(flag) for text in spellings if isinstance(text, str) for flag in _FLAG.findall(text)
+        folded(flag) for text in spellings if isinstance(text, str) for flag in _FLAG.findall(text)
     }
-    if _folded(name) not in flags:
+    if folded(name) not in flags:
         return []
     defaults = given(ev, args, parser.default_at, "default")
     if parser.default_at is not None:
@@ -149,5 +191,5 @@ def _declared(
     return joined(joined(known or only(hole(f"command-line option {name}")), here), SOFT)
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return name.replace("-", "").replace("_", "").lower()

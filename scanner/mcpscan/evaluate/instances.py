@@ -1,6 +1,6 @@
 """Attributes of the repository's own classes and of their instances."""
 
-from mcpscan.evaluate import classes, collections, running, stores
+from mcpscan.evaluate import classes, collections, running, settings_objects, stores
 from mcpscan.evaluate.choices import joined, through
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import (
@@ -61,6 +61,7 @@ def _read(ev: Evaluator, instance: Instance, name: str) -> Results:
         ]
         if found:
             return found
+    results = settings_objects.with_variable(ev, instance.of, name, results)
     given = _constructor_field(ev, instance, name)
     if any(not is_absent(value) for value, _ in given):
         results = [r for v, w in given for r in (joined(results, w) if v is MISSING else [(v, w)])]

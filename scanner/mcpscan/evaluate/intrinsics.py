@@ -12,6 +12,7 @@ from mcpscan.evaluate import (
     methods,
     operators,
     paths,
+    settings_objects,
 )
 from mcpscan.evaluate.arguments import given
 from mcpscan.evaluate.choices import Choices, joined
@@ -249,6 +250,18 @@ def _either(call: BuiltinCall) -> Results:
     return operators.fallback(call.ev, call.arg(0), call.lazy(1))
 
 
+def _loaded(call: BuiltinCall) -> Results:
+    """Takes a call, a variable that it may fill, that variable's type, and what it is if not."""
+    ev, (_, target, kind, otherwise) = call.ev, call.args.positional.items
+    return call.over(
+        0, lambda result: settings_objects.loaded(ev, result, target, kind) or ev.values(*otherwise)
+    )
+
+
+def _set_by_options(call: BuiltinCall) -> Results:
+    return call.over(0, lambda options: settings_objects.set_by_options(call.ev, options))
+
+
 _OPERATIONS: dict[str, Intrinsic] = {
     "first": _first,
     "second": lambda call: call.arg(1, "string"),
@@ -266,6 +279,8 @@ _OPERATIONS: dict[str, Intrinsic] = {
     "user_input": _constant(hole("the user's input")),
     "program_argument": _constant(hole("a command-line argument")),
     "open": opened,
+    "loaded": _loaded,
+    "set_by_options": _set_by_options,
     # Paths and URLs
     "resolve_path": _text(paths.join),
     "append_path": _text(paths.append),

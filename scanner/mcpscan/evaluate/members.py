@@ -8,6 +8,7 @@ from mcpscan.evaluate import (
     collections,
     environment,
     instances,
+    named_settings,
     paths,
     shared_state,
     stores,
@@ -50,7 +51,11 @@ def attribute(ev: Evaluator, node: ir.Get, frame: Frame) -> Results:
         for key, both in keys.joined(via):
             results = get(ev, owner, key, node.subscript)
             if isinstance(key, str) and is_opaque(owner):
-                results = shared_state.read(ev, node.owner, frame, key) or results
+                results = (
+                    shared_state.read(ev, node.owner, frame, key)
+                    or named_settings.attribute(ev, owner, key, frame)
+                    or results
+                )
             results = joined(results, both)
             found += named(key, results) if isinstance(key, str) else results
     return found
@@ -58,6 +63,10 @@ def attribute(ev: Evaluator, node: ir.Get, frame: Frame) -> Results:
 
 def get(ev: Evaluator, owner: Value, key: Value, subscript: bool = False) -> Results:
     ev.step()
+    is_conversion = isinstance(owner, ClassValue) and owner.node.converts
+    if subscript and (isinstance(owner, Closure) or is_conversion):
+        # A generic function or type with its type argument.
+        return only(owner)
     if not isinstance(key, str | int) or (isinstance(key, str) and has_hole(key)):
         return _any_member(ev, owner, key)
     if isinstance(owner, Map) and (owner.changes or any(pair.key is None for pair in owner.pairs)):

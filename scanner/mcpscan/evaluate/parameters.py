@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from mcpscan.evaluate import callers, collections, environment, running
+from mcpscan.evaluate import callers, collections, environment, named_settings, running
 from mcpscan.evaluate.arguments import given
 from mcpscan.evaluate.choices import SOFT, joined, through
 from mcpscan.evaluate.core import Evaluator
@@ -61,6 +61,8 @@ def _injected(ev: Evaluator, node: ir.Parameter, frame: Frame) -> Results:
     A class with only fields is a request's body, whose fields are the user's to fill.
     """
     classes = ev.values(node.declared_type, frame) if node.declared_type else []
+    if any(named_settings.store_of(kind) for kind, _ in classes):
+        return running.of_type(ev, node.declared_type, frame, _unknown(node, frame))
     return [
         result
         for owner, _ in classes

@@ -27,10 +27,11 @@ def changed(ev: Evaluator, results: Results, key: str | int, changes: Sequence[C
         if not change.path:
             if change.store.kind == "merge":
                 merges = ev.values(*collections.changed_value(change))
-                given = from_spread(ev, change.store.value, merges, key)
-                if given := [r for r in given if not is_absent(r[0])]:
-                    replaces = change.certain and not any(is_opaque(v) for v, _ in given)
-                    options = [*([] if replaces else options), (given, [DIRECT])]
+                merged = from_spread(ev, change.store.value, merges, key)
+                if given := [r for r in merged if not is_absent(r[0])]:
+                    if change.certain and not any(is_opaque(v) for v, _ in given):
+                        options = _where_unset(options, merged)
+                    options.append((given, [DIRECT]))
             continue
         keys = ev.values(change.path[0], change.frame)
         routes = [via for written, via in keys if written == key or is_opaque(written)]
@@ -46,6 +47,16 @@ def changed(ev: Evaluator, results: Results, key: str | int, changes: Sequence[C
         options.append((joined(stored, through(place)), routes))
     results = branches.any_of(ev, options)
     return [(collections.with_changes(v, deeper), via) for v, via in results] if deeper else results
+
+
+def _where_unset(options: list[branches.Option], merged: Results) -> list[branches.Option]:
+    """Earlier values last only where what is merged in lacks the key."""
+    unset = branches.distinct([via.picks_only() for value, via in merged if is_absent(value)])
+    return [
+        (results, kept)
+        for results, routes in options
+        if (kept := [both for route in routes for via in unset if (both := route.join(via))])
+    ]
 
 
 def from_spread(ev: Evaluator, outer: object, spread: Results, key: str | int) -> Results:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from mcpscan.evaluate import (
+    collections,
     documents,
     intrinsics,
     methods,
@@ -14,9 +15,12 @@ from mcpscan.evaluate.choices import SOFT, joined
 from mcpscan.evaluate.intrinsics import BuiltinCall
 from mcpscan.evaluate.values import (
     MISSING,
+    NO_FRAME,
     UNKNOWN_TEXT,
+    Closure,
     External,
     FileText,
+    Map,
     Results,
     Seq,
     Value,
@@ -26,6 +30,7 @@ from mcpscan.evaluate.values import (
     only,
     origin_of,
     ready,
+    text_of,
 )
 from mcpscan.languages import ir
 from mcpscan.model.text import hole
@@ -37,6 +42,10 @@ def call_helper(call: BuiltinCall, name: str) -> Results | None:
         return _run_first(call)
     if name in helpers().state_pairs:
         return only(Seq([later(lambda: _default(call, 0, "")), ready(UNKNOWN_TEXT)]))
+    if attribute := helpers().boxes.get(name):
+        return only(collections.map_of(call.ev, {attribute: later(partial(_boxed, call))}))
+    if name in helpers().record_classes:
+        return _record(call) or None
     if name in helpers().loaders:
         return call.over(0, lambda source: _loaded(call, source))
     if name in helpers().openers:
@@ -83,6 +92,30 @@ def _default(call: BuiltinCall, index: int | None, keyword: str) -> Results:
         if factory is not MISSING:
             found += joined(methods.invoke(call.ev, factory, [], call.node, call.frame), via)
     return joined(found, SOFT) or only(hole("a setting or option with no default"))
+
+
+def _boxed(call: BuiltinCall) -> Results:
+    is_computed = any(isinstance(value, Closure) for value, _ in call.arg(0))
+    return _run_first(call) if is_computed else _default(call, 0, "")
+
+
+def _record(call: BuiltinCall) -> Results:
+    """Its fields are a list of names, or one text of them."""
+    ev, found = call.ev, []
+    for maker, via in ev.values(call.node.callee, call.frame):
+        written = given(ev, maker.args, 1, "field_names") if isinstance(maker, External) else []
+        for listed, both in joined(written, via):
+            texts = (
+                collections.element_values(ev, listed) if isinstance(listed, Seq) else only(listed)
+            )
+            names = [name for text, _ in texts for name in text_of(text).replace(",", " ").split()]
+            pairs = [
+                ir.Pair(ir.Const(key), call.lazy(index, name)[0], -1)
+                for index, name in enumerate(names)
+                for key in (name, index)
+            ]
+            found += joined(only(Map(pairs, NO_FRAME)), both)
+    return found
 
 
 def _run_first(call: BuiltinCall) -> Results:

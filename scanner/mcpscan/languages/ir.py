@@ -247,6 +247,7 @@ class Class(Expr):
         "bases",
         "converts",
         "field_keys",
+        "field_tags",
         "field_types",
         "fields",
         "required_methods",
@@ -259,6 +260,8 @@ class Class(Expr):
         self.field_types: dict[str, Expr] = {}
         # The key that a field has in JSON or YAML, where the class states one.
         self.field_keys: dict[str, str] = {}
+        # What a field's tags say, under the meanings that rules/program_settings.yaml gives them.
+        self.field_tags: dict[str, dict[str, str]] = {}
         # Whether it is another name for a type, so that calling it only converts a value.
         self.converts = False
         # For an interface that any class with these methods implements.

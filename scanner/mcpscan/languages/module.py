@@ -28,6 +28,8 @@ _WRITE = re.compile(
     rb"|put|putAll|addAll|Add|AddRange)\("
     rb"|(?:[ \t]*[,:][^\n=(){}]*+|[ \t]*[-+|?]{0,2})=(?![=>]))"
 )
+# What stands before a name that a call is given to change.
+_HANDED_OVER = re.compile(rb"(?:[(,:]\s*&(?:\w+\.)?|assign\()\Z")
 _SYNTAX_ERROR = "syntax error; the rest of the file was still read"
 _UNKNOWN_SYNTAX = "valid code that mcpscan cannot parse holds a name that the scan needs"
 
@@ -47,7 +49,7 @@ def write_offsets(source: bytes, word: str) -> list[int]:
     return [
         at
         for at in word_offsets(source, word)
-        if _WRITE.match(source, at + length) or source.endswith((b"(&", b"assign("), 0, at)
+        if _WRITE.match(source, at + length) or _HANDED_OVER.search(source, max(0, at - 40), at)
     ]
 
 

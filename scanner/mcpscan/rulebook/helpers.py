@@ -12,6 +12,8 @@ class OptionParser(NamedTuple):
     declared_by: tuple[str, ...]
     parsed_by: tuple[tuple[str], ...]
     default_at: int | None
+    handled_by: str | None
+    operands_by: Sequence[str]
 
 
 class Schema(NamedTuple):
@@ -20,6 +22,8 @@ class Schema(NamedTuple):
     default_by: str
     sections: Sequence[str] = ()
     result_at: str | None = None
+    fields_at: int = 0
+    are_options: bool = False
 
 
 class Helpers(NamedTuple):
@@ -34,8 +38,9 @@ class Helpers(NamedTuple):
     option_parsers: list[OptionParser]
     state_holders: frozenset[str]
     schemas: dict[str, Schema]
-    field_tags: dict[str, list[str]]
     name_takers: frozenset[str]
+    boxes: dict[str, str]
+    record_classes: frozenset[str]
 
 
 @cache
@@ -47,6 +52,8 @@ def helpers() -> Helpers:
             tuple(parser.get("declared_by", ())),
             tuple((name,) for name in parser.get("parsed_by", ())),
             parser.get("default_at"),
+            parser.get("handled_by"),
+            parser.get("operands_by", ()),
         )
         for parser in data["option_parsers"]
     ]
@@ -62,6 +69,7 @@ def helpers() -> Helpers:
         parsers,
         frozenset(data["state_holders"]),
         {s["package"]: Schema(**s) for s in data["schemas"]},
-        data["field_tags"],
         frozenset(data["name_takers"]),
+        data["boxes"],
+        frozenset(data["record_classes"]),
     )

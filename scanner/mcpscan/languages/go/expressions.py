@@ -1,6 +1,7 @@
 from tree_sitter import Node
 
 from mcpscan.languages.ir import (
+    Call,
     Const,
     Expr,
     Function,
@@ -11,9 +12,11 @@ from mcpscan.languages.ir import (
     Parameter,
     Receiver,
     Spread,
+    last_name,
 )
 from mcpscan.languages.lowering import NOTHING, UNKNOWN, Lowering, first_part, parts_of, unescape
 from mcpscan.model.text import literal
+from mcpscan.rulebook.program_settings import loaders_named
 
 # What `new` is overwritten with where it takes a value, which the grammar does not know of.
 SMOOTHED_NEW = "___"
@@ -64,7 +67,21 @@ class GoExpressions(Lowering):
         return self.builtin("<slice>", self.field(node, "operand"), start)
 
     def expr_type_conversion_expression(self, node: Node) -> Expr:
-        return self.field(node, "operand")
+        kind, operand = node.child_by_field_name("type"), self.field(node, "operand")
+        if kind is None or kind.type != "generic_type":
+            return operand
+        # The grammar also reads `connect[T](x)` and `handlers[name](x)` as conversions.
+        name = kind.child_by_field_name("type") or kind
+        index = self.expr(first_part(first_part(parts_of(kind)[-1]) or kind))
+        callee = Get(self.expr(name), index, subscript=True)
+        return self.made(self.call(callee, [operand], (), name.child_by_field_name("name") or name))
+
+    def made(self, call: Call) -> Expr:
+        """`env.ParseAs[Config]()` gives the struct that its type argument names."""
+        callee = call.callee
+        if isinstance(callee, Get) and callee.subscript and loaders_named(last_name(callee.owner)):
+            return self.builtin("<loaded>", call, NOTHING, callee.key, call)
+        return call
 
     def expr_unary_expression(self, node: Node) -> Expr:
         operator, value = self.field_text(node, "operator"), self.field(node, "operand")
@@ -86,8 +103,12 @@ class GoExpressions(Lowering):
             return self.map_of((), node.start_byte) if is_map else ListOf(())
         if len(written) == 1 and self.text(function) == SMOOTHED_NEW:
             return self.expr(written[0])
-        named_by = function.child_by_field_name("field") or function
-        return self.call(self.expr(function), list(map(self.expr, written)), (), named_by)
+        is_indexed = function.type == "index_expression"
+        name = (function.child_by_field_name("operand") if is_indexed else None) or function
+        named_by = name.child_by_field_name("field") or name
+        return self.made(
+            self.call(self.expr(function), list(map(self.expr, written)), (), named_by)
+        )
 
     def expr_composite_literal(self, node: Node) -> Expr:
         return self.composite(node.child_by_field_name("type"), node.child_by_field_name("body"))

@@ -4,7 +4,8 @@ import re
 
 from tree_sitter import Node
 
-from mcpscan.languages.go.expressions import SMOOTHED_NEW, GoExpressions
+from mcpscan.languages.go.expressions import SMOOTHED_NEW
+from mcpscan.languages.go.pointer_writes import GoPointerWrites
 from mcpscan.languages.ir import (
     END,
     Binding,
@@ -12,7 +13,6 @@ from mcpscan.languages.ir import (
     Class,
     Const,
     Each,
-    Expr,
     Get,
     Import,
     ListOf,
@@ -23,12 +23,10 @@ from mcpscan.languages.lowering import NOTHING, UNKNOWN, first_part, parts_of
 from mcpscan.languages.module import Module
 from mcpscan.languages.parsing import Grammar, parse
 from mcpscan.model.text import literal
-from mcpscan.rulebook.helpers import helpers
+from mcpscan.rulebook.program_settings import program_settings
 from mcpscan.tree.decoding import to_utf8
 
 _MAJOR_VERSION = re.compile(r"[/.]v\d+$")
-# Calls that write their result through a pointer argument.
-_WRITES_THROUGH = ("Var", "VarP", "Unmarshal", "Decode")
 _TAG = re.compile(r'(\w+):"([^"]*)"')
 _GRAMMAR = Grammar("go", "go", stumbles=((rb"\b(new)\(", SMOOTHED_NEW[0].encode()),))
 
@@ -39,7 +37,7 @@ def read(path: str, data: bytes) -> Module:
     return module
 
 
-class GoLowering(GoExpressions):
+class GoLowering(GoPointerWrites):
     def statement_function_declaration(self, node: Node) -> None:
         function = self.expr_func_literal(node)
         owner, name = function.scope.owner, self.field_text(node, "name")
@@ -53,8 +51,7 @@ class GoLowering(GoExpressions):
             if spec.type == "type_alias" or kind is None:
                 self.declare(name, self.expr(kind), 0)
                 continue
-            scope = self.new_scope("class", spec, name)
-            scope.owner = declared = Class(scope, [])
+            declared = self.new_type(spec, name)
             declared.converts = kind.type not in ("struct_type", "interface_type")
             if kind.type == "struct_type":
                 self.fill_struct(declared, kind)
@@ -63,13 +60,24 @@ class GoLowering(GoExpressions):
                 declared.required_methods = list(filter(None, names))
             self.declare(name, declared, 0)
 
+    def new_type(self, node: Node, name: str) -> Class:
+        scope = self.new_scope("class", node, name)
+        scope.owner = declared = Class(scope, [])
+        return declared
+
     def fill_struct(self, declared: Class, struct: Node) -> None:
         declared.fields, embedded = self.struct_fields(struct), []
         for field in parts_of(first_part(struct)):
             if not (name := self.field_text(field, "name")):
                 embedded.append(self.field(field, "type"))
                 continue
-            if known := self.type_named(field.child_by_field_name("type")):
+            kind = field.child_by_field_name("type")
+            if kind is not None and kind.type == "struct_type" and not self.too_deep(kind):
+                inner = declared.field_types[name] = self.new_type(kind, name)
+                self.depth += 1
+                self.fill_struct(inner, kind)
+                self.depth -= 1
+            elif known := self.type_named(kind):
                 declared.field_types[name] = known
             if tag := self.field_text(field, "tag"):
                 self.tagged(declared, name, dict(_TAG.findall(literal(tag))), field.start_byte)
@@ -77,15 +85,16 @@ class GoLowering(GoExpressions):
 
     def tagged(self, declared: Class, name: str, tags: dict[str, str], at: int) -> None:
         """A tag gives a field its key in a document, its default, or the variable that sets it."""
-        key, default, variable = (
-            next((tags[tag] for tag in helpers().field_tags[meaning] if tag in tags), "")
-            for meaning in ("key", "default", "variable")
-        )
-        if key := key.partition(",")[0]:
+        meant = declared.field_tags[name] = {
+            meaning: next((tags[tag] for tag in spellings if tag in tags), "")
+            for meaning, spellings in program_settings().field_tags.items()
+        }
+        default = meant["default"]
+        variable = meant["variable"] = meant["variable"].partition(",")[0]
+        if key := meant["key"].partition(",")[0]:
             declared.field_keys[name] = key
         if default or variable:
-            named = Const(variable.partition(",")[0])
-            value = Const(default) if default else self.builtin("<environment>", named)
+            value = Const(default) if default else self.builtin("<environment>", Const(variable))
             declared.scope.bindings[name] = [Binding(value, 0, END, None, at)]
 
     def statement_import_declaration(self, node: Node) -> None:
@@ -146,16 +155,6 @@ class GoLowering(GoExpressions):
         if len(values) == 1:
             self.written_through(values[0])
 
-    def put(self, target: Node, value: Expr, at: int, declares: bool) -> None:
-        name = self.text(target)
-        if target.type != "identifier":
-            self.store(self.expr(target), "set", value, at)
-        elif declares:
-            # Errors decide nothing about servers, and following them is costly.
-            self.declare(name, UNKNOWN if name == "err" else value, at, target.start_byte)
-        elif name not in ("_", "err"):
-            self.rebind(name, value, at, target.start_byte)
-
     def statement_expression_statement(self, node: Node) -> None:
         self.later(first_part(node))
         self.written_through(first_part(node))
@@ -176,15 +175,6 @@ class GoLowering(GoExpressions):
             pieces = [self.builtin("<percent_format>", *pieces)]
         for piece in (*pieces, *([Const("\n")] if function.endswith("ln") else [])):
             self.store(builder, "append", piece, call.at)
-
-    def written_through(self, node: Node | None) -> None:
-        function = node and node.child_by_field_name("function")
-        if node and function and self.field_text(function, "field").endswith(_WRITES_THROUGH):
-            call = self.scope.deferred[-1]
-            for argument in parts_of(node.child_by_field_name("arguments")):
-                target = argument.child_by_field_name("operand")
-                if target and self.field_text(argument, "operator") == "&":
-                    self.put(target, call, node.end_byte, declares=False)
 
     def statement_statement_list(self, node: Node) -> None:
         for child in node.named_children:
@@ -249,3 +239,4 @@ class GoLowering(GoExpressions):
                 self.later(clause)
         self.block(node.child_by_field_name("body"))
         self.guard, self.until = before
+        self.apply_options(node)
