@@ -33,12 +33,14 @@ mentions: [mcp, modelcontextprotocol, tools/call, tools/list, protocolversion]
 # all       Patterns that must all match. The first gives the line.
 # none      Patterns that must not.
 # any_language   It also holds in the languages that mcpscan reads.
+# also_in        Or only in those of them that have these suffixes.
 # in_text        It may match inside a long string. Otherwise those are left out, like comments.
 # suffixes       It holds only in these files.
 # with_imports   The patterns after the first may match an import.
 # foreign        What the first pattern's group matched must be defined nowhere in the repository.
 signs:
   - says: opens an MCP client's transport
+    also_in: [java, cs]
     clues: [Transport, TokioChildProcess, ServerParameters]
     all:
       - >-
@@ -97,6 +99,7 @@ signs:
     none: ['["'']tools/(?:call|list)["'']\s*(?:=>|->)|(?:case|when|==) *["'']tools/(?:call|list)']
 
   - says: lists MCP servers
+    also_in: [java, cs]
     clues: [ervers, .mcp]
     all:
       - >-

@@ -31,6 +31,11 @@ loaders:
   - fs-extra.readJSON
   - fs-extra.readJsonSync
   - fs-extra.readJSONSync
+  - com.fasterxml.jackson.databind.ObjectMapper.readValue
+  - com.google.gson.Gson.fromJson
+  - System.JsonSerializer.Deserialize
+  - System.JsonSerializer.DeserializeAsync
+  - System.JsonConvert.DeserializeObject
   - encoding/json.Unmarshal
   - gopkg.in/yaml.v2.Unmarshal
   - gopkg.in/yaml.v3.Unmarshal

@@ -36,6 +36,20 @@ sdks:
     - go:github.com/metoro-io/mcp-golang
     - go:github.com/ThinkInAIXYZ/go-mcp
     - go:trpc.group/trpc-go/trpc-mcp-go
+    - maven:io.modelcontextprotocol.sdk/mcp
+    - maven:io.modelcontextprotocol.sdk/mcp-core
+    - maven:io.modelcontextprotocol.sdk/mcp-spring-webflux
+    - maven:org.springframework.experimental/spring-ai-mcp-core
+    - maven:org.springframework.ai/spring-ai-starter-mcp-client
+    - maven:org.springframework.ai/spring-ai-starter-mcp-client-webflux
+    - maven:org.springframework.ai/spring-ai-mcp-client-spring-boot-starter
+    - maven:org.springframework.ai/spring-ai-mcp-client-webflux-spring-boot-starter
+    - maven:dev.langchain4j/langchain4j-mcp
+    - maven:io.quarkiverse.langchain4j/quarkus-langchain4j-mcp
+    - maven:io.modelcontextprotocol/kotlin-sdk
+    - nuget:ModelContextProtocol
+    - nuget:ModelContextProtocol.Core
+    - nuget:mcpdotnet
   adapter:
     - pypi:langchain-mcp-adapters
     - pypi:llama-index-tools-mcp
@@ -52,6 +66,10 @@ sdks:
     - npm:@tanstack/ai-mcp
     - go:github.com/cloudwego/eino-ext/components/tool/mcp
     - go:github.com/cloudwego/eino-ext/components/tool/mcp/officialmcp
+    - maven:org.springframework.ai/spring-ai-mcp
+    - maven:org.springframework.experimental/spring-ai-mcp
+    - nuget:ModelContextProtocol-SemanticKernel
+    - nuget:AgentFrameworkToolkit.Tools.ModelContextProtocol
   framework:
     - pypi:ag2
     - pypi:agent-framework
@@ -116,6 +134,10 @@ sdks:
     - go:github.com/openai/openai-go
     - go:google.golang.org/adk
     - go:trpc.group/trpc-go/trpc-agent-go
+    - maven:com.google.adk/google-adk
+    - nuget:Microsoft.Agents.AI
+    - nuget:Microsoft.Agents.AI.OpenAI
+    - nuget:Microsoft.SemanticKernel
   server:
     - npm:@modelcontextprotocol/server
     - npm:@modelcontextprotocol/server-legacy
@@ -128,6 +150,18 @@ sdks:
     - npm:mcp-handler
     - pypi:fastapi-mcp
     - pypi:django-mcp-server
+    - maven:io.modelcontextprotocol.sdk/mcp-spring-webmvc
+    - maven:org.springframework.ai/spring-ai-starter-mcp-server
+    - maven:org.springframework.ai/spring-ai-starter-mcp-server-webmvc
+    - maven:org.springframework.ai/spring-ai-starter-mcp-server-webflux
+    - maven:org.springframework.ai/spring-ai-mcp-server-spring-boot-starter
+    - maven:org.springframework.ai/spring-ai-mcp-server-webmvc-spring-boot-starter
+    - maven:org.springframework.ai/spring-ai-mcp-server-webflux-spring-boot-starter
+    - maven:io.quarkiverse.mcp/quarkus-mcp-server-stdio
+    - maven:io.quarkiverse.mcp/quarkus-mcp-server-sse
+    - maven:io.quarkiverse.mcp/quarkus-mcp-server-http
+    - nuget:ModelContextProtocol.AspNetCore
+    - nuget:Microsoft.Azure.Functions.Worker.Extensions.Mcp
   tool:
     - npm:@modelcontextprotocol/inspector
     - npm:@modelcontextprotocol/conformance

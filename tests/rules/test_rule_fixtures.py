@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from mcpscan.languages.known import language_named
 from mcpscan.rulebook import code_rules
 from mcpscan.rulebook.catalog import catalog
 from mcpscan.rulebook.code_rules import LANGUAGES, builtin_rules
@@ -25,8 +26,10 @@ PACKAGE_START = {
     "python": re.compile(r"^\s*(?:from|import) (?=\w)", re.MULTILINE),
     "javascript": re.compile(r"""(?:from |require\(|import\()["']@?(?=\w)"""),
     "go": re.compile(r'^(?:import |\t)(?:\w+ )?"(?=\w+\.\w)', re.MULTILINE),
+    "java": re.compile(r"^import (?:static )?(?!java)", re.MULTILINE),
+    "csharp": re.compile(r"^(?:global )?using (?=[\w.]+;)", re.MULTILINE),
 }
-REGISTRIES = {"python": "pypi", "javascript": "npm", "go": "go"}
+HEADINGS = {"csharp": "c#", "java": "java\n"}
 
 
 @pytest.mark.parametrize(("language", "library"), LIBRARIES)
@@ -104,14 +107,16 @@ def test_ids_name_the_language_and_the_library(language):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_sdk_rules_agree_with_the_catalog(language):
     sdks = [rule.data["sdk"] for rule in builtin_rules(language) if "sdk" in rule.data]
-    roles = {f"{REGISTRIES[language]}:{sdk['name']}": sdk["role"] for sdk in sdks}
+    roles = {f"{language_named(language).ecosystem}:{sdk['name']}": sdk["role"] for sdk in sdks}
     assert roles == {identity: catalog().sdk_role(identity) for identity in roles}
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_library_is_in_the_docs(language):
     page = (FIXTURES.parent / "docs" / "libraries.md").read_text("utf-8")
-    section = page.lower().partition(f"\n## {language}")[2].partition("\n## ")[0]
+    section = (
+        page.lower().partition("\n## " + HEADINGS.get(language, language))[2].partition("\n## ")[0]
+    )
     documented = set(re.findall(r"^\| `([\w-]+)`", section, re.MULTILINE))
     assert documented == {rule.library for rule in builtin_rules(language)}
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mcpscan.extract.clients import extract_code
-from mcpscan.extract.configs import extract_configs
+from mcpscan.extract.configs import extract_configs, settings_reader
 from mcpscan.index.codebase import Codebase
 from mcpscan.tree.base import MemoryTree
 
@@ -66,7 +66,9 @@ def _expected(kind, text, place, prefix):
 
 def scan(files):
     tree = MemoryTree(files)
-    return extract_code(Codebase(tree), configs=lambda: extract_configs(tree))
+    return extract_code(
+        Codebase(tree, settings_reader(tree)), configs=lambda: extract_configs(tree)
+    )
 
 
 def reported_facts(extraction):

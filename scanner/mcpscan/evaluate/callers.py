@@ -169,7 +169,9 @@ def _is_untyped(callee: Value) -> bool:
 
 
 def _fits(call: ir.Call, function: ir.Scope) -> bool:
-    """Whether the function takes every keyword of the call."""
+    """Whether the function takes the call's arguments and every keyword of it."""
+    if not function.takes(len(call.args) + len(call.keywords)):
+        return False
     names = {parameter.name for parameter in function.parameters}
     takes_any = any(parameter.rest == "map" for parameter in function.parameters)
     return takes_any or all(p.key is None or ir.constant_key(p.key) in names for p in call.keywords)

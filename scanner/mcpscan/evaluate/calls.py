@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from mcpscan.evaluate import (
+    classes,
     collections,
     intrinsics,
     methods,
@@ -32,6 +33,7 @@ from mcpscan.evaluate.values import (
     is_absent,
     is_hole,
     is_opaque,
+    named,
     only,
 )
 from mcpscan.languages import ir
@@ -51,6 +53,8 @@ def call(ev: Evaluator, node: ir.Call, frame: Frame) -> Results:
         known = state or None
         if known is None and operation and not _has_own(owner, name):
             known = methods.call_method(ev, owner, operation, args, node, frame)
+        if known is None and ev.language.fields_read_by and not node.args:
+            known = _read_by_getter(ev, owner, name, ev.language.fields_read_by(name))
         if known is None:
             opaque = isinstance(owner, str) or (isinstance(owner, External) and not owner.changes)
             callees = only(Member(owner, name)) if opaque else ev.get(owner, name)
@@ -69,6 +73,18 @@ def _has_own(owner: Value, name: str) -> bool:
     return isinstance(owner, Map) and any(ir.constant_key(p.key) == name for p in owner.pairs)
 
 
+def _read_by_getter(ev: Evaluator, owner: Value, method: str, fields: list[str]) -> Results | None:
+    builtins = ev.language.builtins
+    if isinstance(owner, Instance):
+        if any(isinstance(value, Closure) for value, _ in ev.get(owner, method)):
+            return None
+        fields = [name for name in fields if name in classes.field_names(ev, owner.of)]
+    elif not isinstance(owner, Map):
+        parts = builtins.pair_parts if isinstance(owner, Seq) else builtins.attributes
+        fields = [name for name in fields if name in parts and isinstance(owner, str | Seq)]
+    return named(fields[0], ev.get(owner, fields[0])) if fields else None
+
+
 def _apply_all(
     ev: Evaluator, callees: Results, args: Arguments, node: ir.Call, frame: Frame
 ) -> Results:
@@ -77,6 +93,8 @@ def _apply_all(
 
 def apply(ev: Evaluator, callee: Value, args: Arguments, node: ir.Call, frame: Frame) -> Results:
     if isinstance(callee, Closure):
+        if not callee.scope.takes(len(args.positional.items) + len(args.keywords.pairs)):
+            return []
         results = running.run(ev, callee, args, frame, node)
         if callee.scope.module is frame.scope.module and callee.scope.name is None:
             return results

@@ -59,7 +59,7 @@ def parsed(ev: Evaluator, source: Value) -> Value:
         documents = parse_documents("text.yaml", source.encode("utf-8", "replace"))
     except Unreadable:
         return hole("a document that could not be read")
-    return _lifted(next(iter(documents), None), "")
+    return lifted(next(iter(documents), None), "")
 
 
 def committed(ev: Evaluator, path: str, is_ini: bool = False) -> Value:
@@ -69,7 +69,7 @@ def committed(ev: Evaluator, path: str, is_ini: bool = False) -> Value:
         try:
             data = ev.tree.read(path, _MAX_BYTES)
             found = [_ini_sections(to_text(data))] if is_ini else parse_documents(path, data)
-            return _lifted(next(iter(found), None), path)
+            return lifted(next(iter(found), None), path)
         except Unreadable as error:
             ev.modules.unread.append(error.at(path))
             return hole("a file that could not be read")
@@ -88,9 +88,9 @@ def _ini_sections(text: str) -> dict[str, dict[str, str]]:
     return {name: dict(section) for name, section in parser.items()}
 
 
-def _lifted(data: object, path: str) -> Value:
+def lifted(data: object, path: str) -> Value:
     def lazily(inner: object) -> Computed:
-        return Computed(lambda: only(_lifted(inner, path)))
+        return Computed(lambda: only(lifted(inner, path)))
 
     if isinstance(data, dict):
         lines = getattr(data, "key_lines", {}) if path else {}

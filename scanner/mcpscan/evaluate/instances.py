@@ -48,6 +48,10 @@ def attribute(ev: Evaluator, instance: Instance, name: str) -> Results:
 
 
 def _read(ev: Evaluator, instance: Instance, name: str) -> Results:
+    if ev.language.keywords_set_fields and instance.args and instance.args.keywords.pairs:
+        given = ev.get(instance.args.keywords, name)
+        if name in classes.field_names(ev, instance.of) and all(v is not MISSING for v, _ in given):
+            return given
     results = inherited(ev, classes.ancestry(ev, instance.of), instance, name)
     is_method = _is_method(results)
     if is_method and (instance.args is not None or not _overriding(ev, instance.of, name)):
@@ -153,6 +157,11 @@ def _stored_by(ev: Evaluator, owner: ClassValue, instance: Instance, name: str) 
                 if store.path and ir.constant_key(store.path[0]) == name:
                     frame = ev.open_frame(writer, running.method_frame(ev, instance, owner, method))
                     certain = writer.name == ir.CONSTRUCTOR and store.guard is None
+                    if writer.name == ir.CONSTRUCTOR and writer.overloads:
+                        # An object runs only some of its class's constructors.
+                        if instance.args and not frame.args:
+                            continue
+                        certain = certain and instance.args is not None
                     changes.append(Change(store, store.path, frame, certain))
     return changes
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mcpscan.evaluate import (
     collections,
     environment,
+    injection,
     methods,
     operators,
     paths,
@@ -262,6 +263,24 @@ def _set_by_options(call: BuiltinCall) -> Results:
     return call.over(0, lambda options: settings_objects.set_by_options(call.ev, options))
 
 
+def _setting(call: BuiltinCall) -> Results:
+    reader = call.frame.scope.module.path
+    return [
+        result
+        for section, via in call.arg(1)
+        for name, both in joined(call.arg(0), via)
+        for result in joined(injection.setting(call.ev, name, section, reader), both)
+    ]
+
+
+def _bound_settings(call: BuiltinCall) -> Results:
+    rows = [(row, via) for row, via in call.rows() if len(row) == 2]
+    return [
+        (injection.bound_settings(call.ev, a, b, call.node, call.frame), via)
+        for (a, b), via in rows
+    ]
+
+
 _OPERATIONS: dict[str, Intrinsic] = {
     "first": _first,
     "second": lambda call: call.arg(1, "string"),
@@ -276,6 +295,8 @@ _OPERATIONS: dict[str, Intrinsic] = {
     "join": _join,
     # What comes from outside the program
     "environment": _getenv,
+    "setting": _setting,
+    "bound_settings": _bound_settings,
     "user_input": _constant(hole("the user's input")),
     "program_argument": _constant(hole("a command-line argument")),
     "open": opened,

@@ -42,6 +42,7 @@ from mcpscan.evaluate.values import (
 from mcpscan.languages import ir
 from mcpscan.model.text import has_hole
 from mcpscan.rulebook.helpers import helpers
+from mcpscan.rulebook.shapes import folded
 
 
 def attribute(ev: Evaluator, node: ir.Get, frame: Frame) -> Results:
@@ -103,6 +104,7 @@ def _own(ev: Evaluator, owner: Value, key: str | int, subscript: bool) -> Result
     if isinstance(owner, Map):
         return _map_value(ev, owner, key)
     if isinstance(owner, Seq):
+        key = ev.language.builtins.pair_parts.get(str(key), key)
         return (
             collections.item_at(ev, owner, key)
             if isinstance(key, int)
@@ -186,5 +188,5 @@ def _map_value(ev: Evaluator, source: Map, key: str | int) -> Results:
 
 
 def _spelt_alike(written: object, key: object) -> bool:
-    """A config's `server_url` fills a field called `ServerURL`."""
-    return str(written).replace("_", "").lower() == str(key).replace("_", "").lower()
+    """A config's `server_url` or `server-url` fills a field called `ServerURL`."""
+    return folded(str(written)) == folded(str(key).strip("<>"))

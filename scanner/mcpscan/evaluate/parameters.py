@@ -8,6 +8,7 @@ from mcpscan.evaluate import callers, collections, environment, named_settings, 
 from mcpscan.evaluate.arguments import given
 from mcpscan.evaluate.choices import SOFT, joined, through
 from mcpscan.evaluate.core import Evaluator
+from mcpscan.evaluate.injection import any_instance
 from mcpscan.evaluate.values import (
     MISSING,
     NOT_FOLLOWED,
@@ -15,7 +16,6 @@ from mcpscan.evaluate.values import (
     Arguments,
     ClassValue,
     Frame,
-    Instance,
     Results,
     Seq,
     is_opaque,
@@ -67,7 +67,7 @@ def _injected(ev: Evaluator, node: ir.Parameter, frame: Frame) -> Results:
         result
         for owner, _ in classes
         if isinstance(owner, ClassValue) and _may_be_injected(ev, owner.node)
-        for result in _any_instance(ev, owner)
+        for result in any_instance(ev, owner)
     ]
 
 
@@ -121,9 +121,5 @@ def receiver(ev: Evaluator, node: ir.Receiver, frame: Frame) -> Results:
         if isinstance(owner, ClassValue):
             if frame.scope.style == "class_method":
                 return only(owner)
-            found += _any_instance(ev, owner)
+            found += any_instance(ev, owner)
     return found or only(hole("an object of an unknown class"))
-
-
-def _any_instance(ev: Evaluator, owner: ClassValue) -> Results:
-    return ev.once(("any", owner.node), lambda: only(Instance(owner, None, None, None)))

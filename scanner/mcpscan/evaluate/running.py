@@ -1,7 +1,7 @@
 """Runs the repository's own functions, and gives frames to its constructors and methods."""
 
 from mcpscan.evaluate import branches, classes, collections, summaries
-from mcpscan.evaluate.choices import SOFT, joined, through
+from mcpscan.evaluate.choices import DIRECT, SOFT, joined, through
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.limits import MAX_CALL_DEPTH
 from mcpscan.evaluate.values import (
@@ -121,6 +121,9 @@ def declared(ev: Evaluator, owner: ClassValue, this: Value, name: str) -> Result
     scope, binding = owner.node.scope, classes.own_member(ev, owner, name)
     if binding is None:
         return []
+    if name in scope.static_fields:
+        variable = ir.Name(name, scope.end, None)
+        return ev.once((scope, name), lambda: ev.values(variable, ev.open_frame(scope)))
     value = binding.value
     if isinstance(value, ir.Function) and value.scope.parent is not scope:
         return only(Closure(value.scope, ev.open_frame(value.scope.module.scope), this))
@@ -133,6 +136,8 @@ def declared(ev: Evaluator, owner: ClassValue, this: Value, name: str) -> Result
     if value.scope.style == "class_method" and isinstance(this, Instance):
         this = this.of
     method = Closure(value.scope, frame, this)
+    if value.scope.overloads:
+        return [(Closure(other, frame, this), DIRECT) for other in value.scope.overloads]
     if value.scope.style != "property":
         return only(method)
     return ev.unless_inside(method.scope, lambda: run(ev, method, arguments(), None))
@@ -157,10 +162,17 @@ def entered(ev: Evaluator, value: Value) -> Results:
 def constructor_of(ev: Evaluator, instance: Instance) -> Closure | None:
     for ancestor in classes.own_ancestry(ev, instance.of):
         if ir.CONSTRUCTOR in ancestor.node.scope.filled().bindings:
-            for method, _ in declared(ev, ancestor, instance, ir.CONSTRUCTOR):
-                if isinstance(method, Closure):
-                    return method
+            return _overload(declared(ev, ancestor, instance, ir.CONSTRUCTOR), instance.args)
     return None
+
+
+def _overload(methods: Results, args: Arguments | None) -> Closure | None:
+    """The first that takes the arguments. A keyword may be a field, so it counts if it has to."""
+    closures = [method for method, _ in methods if isinstance(method, Closure)]
+    positional = len(args.positional.items) if args else 0
+    counts = (positional, positional + len(args.keywords.pairs) if args else 0)
+    fitting = (method for count in counts for method in closures if method.scope.takes(count))
+    return next(fitting, closures[0] if closures else None)
 
 
 def super_calls(constructor: ir.Scope) -> list[ir.Call]:
@@ -178,10 +190,12 @@ def construct(ev: Evaluator, instance: Instance) -> Frame | None:
         seen.add(scope)
         fresh = Frame(scope, method.parent, args, instance, instance.frame)
         frame, method = instance.frames.setdefault(scope, fresh), None
-        for node in super_calls(scope)[:1] if instance.of.node.bases else ():
-            bases = [value for value, _ in ev.values(node.callee, frame)]
-            method = next((base for base in bases if isinstance(base, Closure)), None)
+        for node in super_calls(scope)[:1] if instance.of.node.bases or scope.overloads else ():
             args = arguments_of(node, frame)
+            others = [
+                r for r in ev.values(node.callee, frame) if getattr(r[0], "scope", None) not in seen
+            ]
+            method = _overload(others, args)
     return frame
 
 

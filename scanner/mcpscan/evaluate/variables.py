@@ -40,6 +40,7 @@ def variable(ev: Evaluator, node: ir.Name, frame: Frame) -> Results:
         is_member = (
             bindings and scope.kind == "class" and not isinstance(bindings[0].value, ir.Receiver)
         )
+        is_member = is_member and name not in scope.static_fields
         if bindings and (not is_member or (home is frame and ev.language.members_visible_in_class)):
             reaching = _reaching(bindings, at, guard, from_inside=home is not frame)
             if reaching:
@@ -292,7 +293,7 @@ def defined_in(ev: Evaluator, module: Module, name: str) -> Results:
 
 
 def _exported(ev: Evaluator, source: ModuleValue, name: str) -> Results:
-    modules = ev.modules.declaring(ev.index.files_of(source.unit), name)
+    modules = ev.modules.declaring(source.local.files or ev.index.files_of(source.unit), name)
     return next((found for module in modules if (found := defined_in(ev, module, name))), [])
 
 

@@ -10,6 +10,7 @@ from mcpscan.model.text import has_hole, hole
 from mcpscan.rulebook.fields import Fields, approval_spelt, transport_spelt
 
 _URL = re.compile(r"\s*(?:https?|wss?)://", re.IGNORECASE)
+_ORIGIN = re.compile(r"\w+://[^/]*")
 _TEXT_FIELDS = frozenset({"name", "transport_from", "url", "url_base", "connector", "cwd"})
 _UNKNOWN = hole("a value that is not text")
 
@@ -45,7 +46,7 @@ def select_plain(entry: Mapping[str, Any], fields: Fields) -> dict[str, Any]:
 def describe(values: Mapping[str, Any], fields: Fields) -> Launch | None:
     """None where the values hold no command, URL or connector."""
     launch = settings_of(values)
-    command, url = values.get("command"), values.get("url")
+    command, url = values.get("command"), _whole_url(values, fields)
     if command is None and url is None:
         target = values.get("target")
         command, url = (None, target) if is_url(target) else (target, None)
@@ -53,16 +54,28 @@ def describe(values: Mapping[str, Any], fields: Fields) -> Launch | None:
         url = None
     stated = fields.transport or transport_spelt(values.get("transport_from", ""))
     if url is not None and (command is None or _prefers_url(command, url, stated)):
-        launch.url = url = _with_path(values.get("url_base", "") + url, fields.url_path)
+        launch.url = url = _with_path(url, fields.url_path)
         launch.transport = stated if stated not in (None, "stdio") else _url_transport(url, fields)
     elif command is not None:
-        words = [*fields.runner, *_words(command), *_words(values.get("args", []))]
+        args = values.get("args", [])
+        args = args.split() if fields.split_args and isinstance(args, str) else args
+        words = [*fields.runner, *_words(command), *_words(args)]
         launch.command, launch.args, launch.transport = words[0], words[1:], "stdio"
     elif "connector" in values:
         launch.connector = values["connector"]
     else:
         return None
     return launch
+
+
+def _whole_url(values: Mapping[str, Any], fields: Fields) -> str | None:
+    base = values.get("url_base", "")
+    url: str | None = values.get("url", fields.default_url if base else None)
+    if url is None or not base or is_url(url):
+        return url
+    if fields.relative_url and not has_hole(url[:1]) and (found := _ORIGIN.match(base)):
+        base = found[0] + ("" if url[0] == "/" else base[found.end() :].rpartition("/")[0])
+    return f"{base.rstrip('/')}/{url.lstrip('/')}" if fields.default_url else base + url
 
 
 def settings_of(values: Mapping[str, Any]) -> Launch:

@@ -28,7 +28,7 @@ _URL_IN_NAME = re.compile(r"(?<![a-z])[a-z]{1,16}://\S*", re.IGNORECASE)
 _VALUE_IN_NAME = re.compile(r"=.*")
 _AFTER_FLAG = re.compile(r"(?<!\S)(-\S+) +[^\s-]\S*")
 _PACKAGE_OR_COMMAND = re.compile(r"@?(?:[\w.-]+:[0-9]+/)?(?:[\w.+@~*/-]| (?!-)){1,400}")
-_NAMED_KINDS = frozenset({"npm", "pypi", "oci", "go", "module", "command"})
+_NAMED_KINDS = frozenset({"npm", "pypi", "oci", "go", "maven", "nuget", "module", "command"})
 _ROUNDS = 8
 
 

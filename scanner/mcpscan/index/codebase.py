@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from mcpscan.model.diagnostics import Diagnostic, Unreadable
+from mcpscan.model.records import Place
 from mcpscan.tree.base import MEGABYTE, Tree
 from mcpscan.tree.sources import SourceBytes
 
 if TYPE_CHECKING:
     from mcpscan.languages.language import Language
 
+# From a setting's name and the file that reads it, to its value in each of the application's files.
+SettingsReader = Callable[[str, str], list[tuple[object, Place]]]
 _MAX_SCRIPT_BYTES = 4 * MEGABYTE
 
 
 class Codebase:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, settings: SettingsReader = lambda name, reader: []) -> None:
+        self.settings = settings
         self.tree, self.sources = tree, SourceBytes(tree)
 
     @cached_property

@@ -31,7 +31,9 @@ class Modules:
     def module(self, path: str) -> Module | None:
         if path not in self._modules:
             try:
-                self._modules[path] = self.index.language.read(path, self.sources.content(path))
+                module = self.index.language.read(path, self.sources.content(path))
+                self.index.imports.link(module)
+                self._modules[path] = module
             except Unreadable as error:
                 self._modules[path] = error.at(path)
         found = self._modules[path]
@@ -87,8 +89,9 @@ class Modules:
         home, name = scope.module, scope.name
         if name is None:
             return
-        if is_member(scope):
-            attribute = b"." + name.encode()
+        is_implicit = self.index.language.implicit_receivers
+        if is_member(scope) or (is_implicit and scope.parent and scope.parent.kind == "class"):
+            attribute = (name if is_implicit else f".{name}").encode()
             paths = self.reach(home).program_holding(name)
             others = (
                 p for p in paths if p != home.path and self.sources.ask(p, contains, attribute)

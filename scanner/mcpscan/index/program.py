@@ -26,7 +26,7 @@ class ProgramIndex:
         self.language, self.tree, self.sources = language, codebase.tree, codebase.sources
         self.paths = codebase.files.get(language, [])
         self.imports = language.imports(self.sources, libraries)
-        self.is_library = libraries.is_library
+        self.is_library, self.codebase = libraries.is_library, codebase
         self._written: dict[str, list[str]] = {}
         self._resolved: dict[tuple[str, str], LocalModule | None] = {}
         self._filed: dict[tuple[str, bool], _Importers] = {}
@@ -57,6 +57,7 @@ class ProgramIndex:
                 self.sources.ask(path, lambda data: list(self.imports.search(data)))
             )
             self._written[path] = [sys.intern(name.decode("utf-8", "replace")) for name in found]
+            self._written[path] += filter(None, self.imports.implied(path))
         return self._written[path]
 
     def resolve(self, written: str, importer: str) -> LocalModule | None:

@@ -4,11 +4,16 @@ A *unit* is what an import names, and what shares one set of top-level names: a 
 JavaScript, a folder in Go.
 """
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from mcpscan.tree.sources import SourceBytes
+
+if TYPE_CHECKING:
+    from mcpscan.languages.module import Module
 
 
 class Libraries(Protocol):
@@ -17,6 +22,8 @@ class Libraries(Protocol):
     def is_library(self, module: str) -> bool: ...
 
     def is_published_as(self, module: str, distribution: str) -> bool: ...
+
+    def offers(self, module: str, name: str) -> bool: ...
 
 
 class LocalModule(NamedTuple):
@@ -27,6 +34,8 @@ class LocalModule(NamedTuple):
     unit: str | None
     # Where its submodules are, if it can have any.
     folder: str | None = None
+    # The files that it means, where that is not the whole unit.
+    files: tuple[str, ...] = ()
 
 
 def inside(folder: str, name: str) -> str:
@@ -59,6 +68,17 @@ class Imports(ABC):
 
     def unit_of(self, path: str) -> str:
         return path
+
+    def implied(self, path: str) -> list[str]:
+        """What a file imports without saying so."""
+        return []
+
+    def link(self, module: Module) -> None:  # noqa: B027
+        """For a lowering that has to ask about other files."""
+
+    def may_provide(self, data: bytes) -> bool:
+        """Whether a file may give a framework something to inject."""
+        return False
 
     def submodule(self, package: LocalModule, name: str) -> LocalModule | None:
         return None

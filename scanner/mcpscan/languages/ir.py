@@ -233,6 +233,31 @@ class Receiver(Expr):
     __slots__ = ()
 
 
+class Injected(Expr):
+    """What a framework gives for a declared type. `name` picks one of several providers."""
+
+    __slots__ = ("declared_type", "name", "otherwise", "type_name")
+
+    def __init__(self, declared_type: Expr, type_name: str, name: str | None = None) -> None:
+        self.declared_type, self.type_name, self.name = declared_type, type_name, name
+        # What the framework makes itself, if the program provides nothing.
+        self.otherwise: Expr | None = None
+
+
+class Provider(NamedTuple):
+    """A value that a program gives a framework to inject. With no `type_names`, as what it is."""
+
+    type_names: tuple[str, ...]
+    name: str | None
+    value: Expr
+    scope: Scope
+
+
+class Arity(NamedTuple):
+    least: int
+    most: int
+
+
 class Function(Expr):
     __slots__ = ("scope",)
 
@@ -322,6 +347,11 @@ class Scope:
         self.passed_to: Call | None = None
         # Whether it is an `async` function that a compiler wrote as a generator.
         self.awaits_by_yielding = False
+        # The methods of its class that have its name, if there are several, and how they differ.
+        self.overloads: Sequence[Scope] = ()
+        self.arity = Arity(0, END)
+        # A class's fields that are variables of the class itself.
+        self.static_fields: set[str] = set()
         self.fill: Callable[[], object] | None = None
 
         self.parameters: list[Parameter] = []
@@ -352,6 +382,10 @@ class Scope:
         for deferred in self.filled().deferred:
             deferred.lowered()
         return self
+
+    def takes(self, arguments: int) -> bool:
+        """False only where a call with that many arguments is meant for another overload."""
+        return not self.overloads or self.arity.least <= arguments <= self.arity.most
 
     def outwards(self) -> Iterator[Scope]:
         """This scope, and each one round it."""

@@ -31,6 +31,8 @@ class Builtins:
     methods: Mapping[str, str]
     # By name: a part of a path or a URL, as evaluate/paths.py calls it.
     attributes: Mapping[str, str] = field(default_factory=dict)
+    # By name: the position in a map's entry that an attribute reads.
+    pair_parts: Mapping[str, int] = field(default_factory=dict)
     # By dotted name: text, which may be a hole.
     constants: Mapping[str, str] = field(default_factory=dict)
     # Names that stand for the path of the source "file", or of its "folder".
@@ -71,6 +73,12 @@ class Language:
     null_takes_default: bool = False
     # Whether a loop over a map gives pairs of a key and a value, rather than keys.
     loops_over_pairs: bool = False
+    # Whether a method or an inner class can be named in another file with no dot before it.
+    implicit_receivers: bool = False
+    # Whether a keyword of a constructor's call may set a field, after the constructor has run.
+    keywords_set_fields: bool = False
+    # The fields that a call with no arguments may read, where its object has no such method.
+    fields_read_by: Callable[[str], list[str]] | None = None
 
     def method(self, name: str | None) -> str | None:
         """The operation of a built-in method. A lowering may name one itself, as "<name>"."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node, QueryCursor
 
-from mcpscan.languages.ir import Call, Class, MapOf, Pair, Scope
+from mcpscan.languages.ir import Call, Class, MapOf, Pair, Provider, Scope
 from mcpscan.languages.parsing import MAX_NESTING, TOO_DEEP, Parsed, error_nodes, mentions_query
 from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.model.records import Place
@@ -100,6 +100,9 @@ class Module:
     def is_rebound(self, name: str, at: int) -> bool:
         """Whether an imported name means something else here, in a way that the IR lacks."""
         return False
+
+    def providers(self) -> list[Provider]:
+        return []
 
     def needs(self, word: str) -> None:
         """An error counts once it could hide a word that the scan looks for."""

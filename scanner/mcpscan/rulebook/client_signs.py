@@ -17,6 +17,7 @@ class Sign(NamedTuple):
     none: Sequence[str] = ()
     suffixes: Sequence[str] = ()
     any_language: bool = False
+    also_in: Sequence[str] = ()
     in_text: bool = False
     with_imports: bool = False
     foreign: bool = False

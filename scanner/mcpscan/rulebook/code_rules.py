@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from mcpscan.rulebook.data import data_folder, load_builtin
 from mcpscan.rulebook.fields import Fields, Selector, entry_fields, fields_from, selectors_of
 from mcpscan.rulebook.packages import LANGUAGES, PackageSyntax
+from mcpscan.rulebook.server_rules import server_rules
 
 Selectors = tuple[Selector, ...]
 _TOOL_FIELD = re.compile("tool|mcp", re.IGNORECASE)
@@ -117,7 +118,7 @@ class Rulebook:
     def __init__(
         self, language: str, syntax: PackageSyntax, own: Iterable[Mapping[str, Any]] = ()
     ) -> None:
-        self.syntax = syntax
+        self.language, self.syntax = language, syntax
         added = [Rule(data) for data in own if language_of_rule(data) in (None, language)]
         self.rules = [*builtin_rules(language), *added]
         self.by_word: dict[str, list[Rule]] = {}
@@ -165,6 +166,22 @@ class Rulebook:
             and distribution.removesuffix("-slim").removesuffix("-core") == rule.data["sdk"]["name"]
             for rule in self.sdks
         )
+
+    def offers(self, module: str, name: str) -> bool:
+        """Whether any rule knows the name in that module, for an import of all of its names."""
+        return any(self.is_under(module, packages) for packages in self._offered.get(name, ()))
+
+    @cached_property
+    def _offered(self) -> dict[str, list[tuple[str, ...]]]:
+        offered: dict[str, list[tuple[str, ...]]] = {}
+        for rule in self.rules:
+            types = listed(rule.data.get("sdk", {}).get("types"))
+            for name in (*(names[0] for names in rule.calls), *types):
+                offered.setdefault(name, []).append(rule.packages)
+        for built in server_rules(self.language).rules:
+            for name in built.calls:
+                offered.setdefault(name.partition(".")[0], []).append(built.packages.names)
+        return offered
 
     def matching(self, module: str, names: tuple[str, ...]) -> list[Rule]:
         """The rules for calling `names`, as reached from an import of `module`."""

@@ -26,6 +26,9 @@ _FIELDS = _SELECTED | {
     "url_endings": dict[str, Transport],
     "url_path": _Text,
     "runner": _NameList,
+    "default_url": _Text,
+    "relative_url": Literal[True],
+    "split_args": Literal[True],
 }
 _Entry = _Dialect | section(_FIELDS)
 _SWITCHES = dict.fromkeys(
@@ -34,7 +37,7 @@ _SWITCHES = dict.fromkeys(
 _MEANINGS = {
     "server": section(_FIELDS | {"from": _Names, "entry": _Entry} | _SWITCHES),
     "servers": section(_SELECTED | {"entry": _Entry, "prefixed_tools": _Names}, each=_Names),
-    "named": section({}, each=_Names, configs=_Names),
+    "named": section({"each": _Names, "all_by_default": Literal[True]}, configs=_Names),
     "embeds": _Names,
     "pair": Literal[True],
     "serves": section({}, name=_Names),
@@ -45,7 +48,7 @@ _MEANINGS = {
     "attaches": _Names,
     "amends": section(_SELECTED | {"from": _Names}),
     "picks": _Names,
-    "sdk": section({"clients": _Names}, name=_Text, role=_Text),
+    "sdk": section({"clients": _Names, "types": _Names}, name=_Text, role=_Text),
 }
 _RULE = section(
     {

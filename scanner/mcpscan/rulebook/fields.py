@@ -49,6 +49,12 @@ class Fields:
     runner: tuple[str, ...] = ()
     # The path that the library appends to a URL that does not have it.
     url_path: str = ""
+    # What the library puts after `url_base` where no `url` is given.
+    default_url: str | None = None
+    # Whether a `url` that starts with a slash replaces the path of `url_base`, as a link does.
+    relative_url: bool = False
+    # Whether `args` may be one text, with spaces between them.
+    split_args: bool = False
 
 
 def selectors_of(written: str | list[str]) -> tuple[Selector, ...]:
@@ -67,6 +73,9 @@ def fields_from(data: Mapping[str, Any]) -> Fields:
         data.get("url_endings", {}),
         tuple(data.get("runner", ())),
         data.get("url_path", ""),
+        data.get("default_url"),
+        data.get("relative_url", False),
+        data.get("split_args", False),
     )
 
 

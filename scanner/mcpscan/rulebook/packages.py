@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 # Each has a package in mcpscan.languages, and folders in rules/ and grammars/.
-LANGUAGES = ("python", "javascript", "go")
+LANGUAGES = ("python", "javascript", "go", "java", "csharp")
 
 
 class PackageSyntax(NamedTuple):

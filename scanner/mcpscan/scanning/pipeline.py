@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mcpscan.extract.clients import extract_code
-from mcpscan.extract.configs import extract_configs
+from mcpscan.extract.configs import extract_configs, settings_reader
 from mcpscan.extract.deployments import add_deployed_values
 from mcpscan.extract.instructions import check_instructions
 from mcpscan.extract.manifests import extract_manifests
@@ -93,7 +93,7 @@ def _code(
     jobs: int,
     progress: Progress | None,
 ) -> Extraction:
-    codebase, rules = Codebase(tree), settings.rule_files
+    codebase, rules = Codebase(tree, settings_reader(tree)), settings.rule_files
     # Code may load a config, or name a server that one defines.
     code = extract_code(codebase, rule_files=rules, configs=configs, jobs=jobs, progress=progress)
     add_servers(codebase, code, configs(), jobs)

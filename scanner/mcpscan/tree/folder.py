@@ -14,7 +14,14 @@ from mcpscan.tree.listing import PathTest, list_paths, never, would_be_read
 
 _INSTALLED_FOLDERS = frozenset({"node_modules", "site-packages", "__pycache__"})
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
-_NOTABLE_NAMES = _INSTALLED_FOLDERS | _ENVIRONMENT_MARKS | {".git", *IGNORE_FILES}
+# Folders that a build fills with copies of sources and configs, if such a manifest is beside them.
+_BUILD_OUTPUT = {
+    "target": ("pom.xml",),
+    "build": ("build.gradle", "build.gradle.kts"),
+    "bin": (".csproj",),
+    "obj": (".csproj",),
+}
+_NOTABLE_NAMES = _INSTALLED_FOLDERS | _ENVIRONMENT_MARKS | {".git", *IGNORE_FILES, *_BUILD_OUTPUT}
 # A file may have become a link or a FIFO since it was listed.
 _OPEN_FLAGS = os.O_RDONLY | sum(
     getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY")
@@ -123,7 +130,7 @@ class _Walk:
         self.links: dict[str, str] = {}
         self.special: list[str] = []
         self.ignore_files: list[str] = []
-        # Packages and virtual environments, which were not entered.
+        # Packages, virtual environments and build output, which were not entered.
         self.installed: list[str] = []
         self.problems: list[Diagnostic] = []
         self._repositories: list[str] = []
@@ -204,7 +211,12 @@ class _Walk:
         for name in IGNORE_FILES:
             if name in entries and entries[name].is_file(follow_symlinks=False):
                 self.ignore_files.append(base + name)
-        for name in () if into_installed else _INSTALLED_FOLDERS & entries.keys():
+        built = {
+            name
+            for name, manifests in _BUILD_OUTPUT.items()
+            if name in entries and any(other.endswith(manifests) for other in entries)
+        }
+        for name in () if into_installed else (_INSTALLED_FOLDERS & entries.keys()) | built:
             if entries[name].is_dir(follow_symlinks=False):
                 self.installed.append(base + entries.pop(name).name)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 _MANIFESTS = frozenset(
     {"package.json", "pyproject.toml", "Pipfile", "setup.cfg", "setup.py", "go.mod"}
+    | {"pom.xml", "build.gradle", "build.gradle.kts"}
 )
 _TEST_FILE = re.compile(
     r"(?:^|/)(?:test_[^/]*|tests|conftest)\.py$"
@@ -30,7 +31,8 @@ _SERVED_BY_PATH = re.compile(
 def is_manifest(path: str) -> bool:
     """Whether the file makes its folder a project."""
     name = path.rpartition("/")[2]
-    return name in _MANIFESTS or (name.startswith("requirements") and name.endswith(".txt"))
+    is_requirements = name.startswith("requirements") and name.endswith(".txt")
+    return name in _MANIFESTS or is_requirements or name.endswith(".csproj")
 
 
 def is_test(path: str) -> bool:

@@ -32,7 +32,7 @@ class Configured:
         return None
 
     def named(self, name: str, dialects: Sequence[str], user: str) -> Sighting | None:
-        """The server of that name in the nearest config at or above the file that names it."""
+        """The server of that name in the nearest config above the file, else in its project."""
         self._tree.depends_on(name)
         rules = {f"config.{dialect}" for dialect in dialects}
         entries = [s for s in self._by_name.get(name, ()) if s.evidence.rule in rules]
@@ -42,4 +42,22 @@ class Configured:
                 outer, _, last = holder.rpartition("/")
                 if holder == folder or (last.startswith(".") and outer == folder):
                     return sighting
-        return None
+        return next(
+            (entry for entry in entries if entry.project == self._tree.project_of(user)), None
+        )
+
+    def of_project(self, project: str, dialects: Sequence[str]) -> list[Sighting]:
+        rules = {f"config.{dialect}" for dialect in dialects}
+        # Any entry that a change adds would be one of them.
+        for path in self._tree.paths:
+            if (
+                path.endswith((".properties", ".yml", ".yaml", ".json"))
+                and self._tree.project_of(path) == project
+            ):
+                self._tree.depends_on(path)
+        entries = (entry for named in self._by_name.values() for entry in named)
+        return [
+            entry
+            for entry in entries
+            if entry.project == project and entry.evidence.rule in rules and not entry.evidence.test
+        ]

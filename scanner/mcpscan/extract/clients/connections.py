@@ -329,6 +329,10 @@ class Reader:
         names = [
             n for s in self.rule.selectors("named", "each") for n in texts(self.ev, self.root, [s])
         ]
+        if "all_by_default" in self.rule.data["named"] and self.made and not names:
+            is_bare = not self.made.call.args and not self.made.call.keywords
+            project = self.ev.tree.project_of(self.site.path)
+            return self.adopted(self.flow.configured.of_project(project, dialects) * is_bare)
         for name, via in names:
             entry = (
                 None

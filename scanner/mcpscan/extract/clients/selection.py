@@ -24,6 +24,7 @@ from mcpscan.evaluate.values import (
     Seq,
     Unwritten,
     Value,
+    call_chain,
     is_absent,
     is_hole,
     is_opaque,
@@ -123,8 +124,8 @@ def _step(ev: Evaluator, value: Value, key: str) -> Results:
             return only(value.args.positional)
         if key.isdecimal():
             return collections.item_at(ev, value.args.positional, int(key))
-        if _is_call_of(value, key):
-            return only(value)
+        if link := next((made for made in call_chain(value) if _is_call_of(made, key)), None):
+            return only(link)
         given = ev.get(value, key)
         return [(Unreached(value) if _is_unset(v, value) else v, via) for v, via in given]
     if isinstance(value, Seq):
@@ -147,7 +148,7 @@ def _is_unset(field: Value, owner: External) -> bool:
 
 
 def _is_call_of(value: Value, name: str) -> bool:
-    return isinstance(value, External) and value.name == name
+    return isinstance(value, External) and name in (value.name, getattr(value.callee, "key", None))
 
 
 def _argument(ev: Evaluator, given: CallArguments, name: str) -> Results:

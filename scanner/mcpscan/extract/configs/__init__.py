@@ -1,14 +1,16 @@
 """Evidence from config files: the dialects of rules/hosts/, applied to a tree."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cache
 
 from mcpscan.documents import syntax_of
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.model.extraction import Extraction
+from mcpscan.model.records import Place
 from mcpscan.tree.base import Tree
 
-__all__ = ["extract_configs", "extract_embedded"]
+__all__ = ["extract_configs", "extract_embedded", "settings_reader"]
 
 
 def extract_configs(tree: Tree, rule_files: Sequence[tuple[str, bytes]] = ()) -> Extraction:
@@ -39,3 +41,15 @@ def extract_embedded(tree: Tree, path: str, text: str, first_line: int) -> Extra
     with suppress(Unreadable):
         link(tree, read_text(text, path, first_line), extraction)
     return extraction
+
+
+def settings_reader(tree: Tree) -> Callable[[str, str], list[tuple[object, Place]]]:
+    """For code that reads a Spring, Quarkus or .NET setting. Nothing is loaded until some does."""
+
+    @cache
+    def reader() -> Callable[[str, str], list[tuple[object, Place]]]:
+        from mcpscan.extract.configs.properties import ProjectSettings
+
+        return ProjectSettings(tree).values
+
+    return lambda name, user: reader()(name, user)

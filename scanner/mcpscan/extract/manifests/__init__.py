@@ -3,7 +3,10 @@
 from mcpscan.model.extraction import Extraction
 from mcpscan.tree.base import Tree
 
-_NAMED = frozenset({"package.json", "pyproject.toml", "Pipfile", "setup.cfg", "go.mod"})
+_NAMED = frozenset(
+    {"package.json", "pyproject.toml", "Pipfile", "setup.cfg", "go.mod"}
+    | {"pom.xml", "build.gradle", "build.gradle.kts", "Directory.Build.props"}
+)
 
 __all__ = ["extract_manifests"]
 
@@ -21,4 +24,4 @@ def _may_declare(path: str) -> bool:
     if path.endswith((".txt", ".in")):
         folder, _, name = path.rpartition("/")
         return "requirements" in name or folder.rpartition("/")[2] == "requirements"
-    return path.endswith(".py") or path.rpartition("/")[2] in _NAMED
+    return path.endswith((".py", ".csproj")) or path.rpartition("/")[2] in _NAMED

@@ -5,8 +5,12 @@ from collections.abc import Callable, Iterable
 
 from mcpscan.extract.manifests.dependency import Dependency, Manifest, may_matter
 from mcpscan.extract.manifests.go import read_go_mod
+from mcpscan.extract.manifests.gradle import read_gradle
 from mcpscan.extract.manifests.locks import LOCKS, Lock, Question, is_exact_for_npm
+from mcpscan.extract.manifests.maven import read_pom
+from mcpscan.extract.manifests.neighbours import Neighbours
 from mcpscan.extract.manifests.npm import read_package_json
+from mcpscan.extract.manifests.nuget import read_project
 from mcpscan.extract.manifests.python import (
     SCRIPT_MARK,
     read_pipfile,
@@ -40,6 +44,12 @@ _READERS: dict[str, tuple[str, str, Callable[[str], Manifest]]] = {
     "go.mod": ("go", "go-mod", read_go_mod),
 }
 _SCRIPT = ("pypi", "script", read_script)
+# By suffix, the same for those that take names and versions from other files.
+_LINKED_READERS: dict[str, tuple[str, str, Callable[[str, Neighbours], Manifest]]] = {
+    "xml": ("maven", "pom", read_pom),
+    **dict.fromkeys(("gradle", "kts"), ("maven", "gradle", read_gradle)),
+    **dict.fromkeys(("csproj", "props"), ("nuget", "csproj", read_project)),
+}
 
 
 class Collector:
@@ -51,6 +61,7 @@ class Collector:
         self._reported: set[tuple[str, str, int, str]] = set()
         # Folders whose package.json declares workspaces.
         self._workspaces: set[str] = set()
+        self._neighbours = Neighbours(self._text, self._found.diagnostics)
 
     def read(self, paths: Iterable[str]) -> Extraction:
         manifests: list[tuple[str, str, Manifest]] = []
@@ -73,6 +84,8 @@ class Collector:
         return self._found
 
     def _parse(self, path: str) -> tuple[str, Manifest] | None:
+        if linked := _LINKED_READERS.get(path.rpartition(".")[2]):
+            return self._parse_linked(path, *linked)
         folder, _, name = path.rpartition("/")
         is_script = name not in _READERS
         ecosystem, rule, reader = _READERS.get(name, _SCRIPT)
@@ -90,6 +103,20 @@ class Collector:
         except Unreadable as error:
             self._found.diagnostics.append(error.at(path))
             return None
+
+    def _parse_linked(
+        self, path: str, ecosystem: str, rule: str, reader: Callable[[str, Neighbours], Manifest]
+    ) -> tuple[str, Manifest] | None:
+        text = self._neighbours.text(path)
+        self._found.files_read["manifest"] += text is not None
+        # A version catalog's name for a library can be anything.
+        if text is None or not ("libs." in text or may_matter(ecosystem, text.encode())):
+            return None
+        return rule, self._checked(path, reader(path, self._neighbours))
+
+    def _text(self, path: str) -> str | None:
+        data = self._bytes(path, MAX_MANIFEST) if self._tree.has_file(path) else None
+        return None if data is None else literal(to_text(data))
 
     def _bytes(self, path: str, limit: int, *, quietly: bool = False) -> bytes | None:
         try:

@@ -49,6 +49,8 @@ def _clues(ecosystem: str) -> re.Pattern[bytes]:
         for identity in identities
         if identity.startswith(f"{ecosystem}:")
     ]
+    # Maven writes a group apart from an artifact.
+    names = [name.partition("/")[2] for name in names] if ecosystem == "maven" else names
     # The quotes keep `ai` from matching `main`.
     words = [f'"{name}"' if ecosystem == "npm" and "/" not in name else name for name in names]
     words += [max(pattern.split("*"), key=len) for pattern in known.server_patterns]

@@ -86,7 +86,8 @@ class _File:
         """At most one."""
         is_read = language_of(self._path) is not None
         for sign in client_signs().signs:
-            line = self._line_of(sign) if sign.any_language or not is_read else None
+            applies = sign.any_language or not is_read or self._suffix in sign.also_in
+            line = self._line_of(sign) if applies else None
             if line:
                 why = "could not tell the server" if is_read else "does not read this kind of file"
                 message = f"this file {sign.says}, and mcpscan {why}"

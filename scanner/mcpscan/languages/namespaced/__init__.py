@@ -1,0 +1,1 @@
+"""What Java and C# share: code lives in classes, and classes are found by their namespace."""
