@@ -28,6 +28,9 @@
 - id: javascript.server.tool
   method: [tool, registerTool]
   tool: {name: ["0", 0.name], handler: last, input: [0]}
+- id: javascript.server.task-tool
+  method: registerToolTask
+  tool: {name: "0", handler: 2.createTask, input: [0]}
 - id: javascript.server.add-tool
   method: [addTool, addTools]
   tool: {each: "0", input: [0], hidden_by: canList}

@@ -97,6 +97,17 @@ def _may_be_path(value: Value) -> bool:
     )
 
 
+def _is_on_receiver(callee: ir.Expr, frame: Frame) -> bool:
+    """`this.map(…)` is the class's own method, though a list has one of that name."""
+    owner = callee.owner if isinstance(callee, ir.Get) else None
+    scope: ir.Scope | None = frame.scope
+    while scope and isinstance(owner, ir.Name):
+        if bindings := scope.filled().bindings.get(owner.id):
+            return isinstance(bindings[0].value, ir.Receiver)
+        scope = scope.parent
+    return False
+
+
 class Resolver:
     def __init__(self, project: Project, keep: Keep) -> None:
         self._project, self._ev, self._rules = project, project.ev, project.effects
@@ -111,7 +122,7 @@ class Resolver:
         `is_argument`: the receiver is made from a tool's argument, so it is most likely plain data.
         """
         name = ir.last_name(written) if isinstance(written, ir.Get) else None
-        if name in self._rules.quiet or is_made_up(name):
+        if (name in self._rules.quiet and not _is_on_receiver(written, frame)) or is_made_up(name):
             return Callees()
         if written not in self._by_types:
             general = running.summary_frame(self._ev, frame.scope)
