@@ -13,6 +13,12 @@ AGENTS = (
     "import os\nfrom agents import Agent\nfrom agents.mcp import MCPServerSse, MCPServerStdio\n"
 )
 HUB = 'os.environ["HUB_URL"]'
+NOTES = {
+    "pyproject.toml": '[project]\nname = "notes"\nscripts = {notes-mcp = "notes.server:main"}',
+    "notes/__init__.py": "",
+    "notes/server.py": "import os\nfrom mcp.server.fastmcp import FastMCP\napp = FastMCP('notes')\n"
+    "@app.tool()\ndef run(line: str):\n    os.system(line)\ndef main():\n    app.run()\n",
+}
 
 
 def mcp(*entries):
@@ -33,6 +39,19 @@ PASSES = {
     "approved script renamed": (
         approving("local:a.py") | mcp("python a.py") | {"a.py": SCRIPT},
         mcp("python lib/b.py") | {"a.py": None, "lib/b.py": SCRIPT},
+    ),
+    "definition started as a module": (
+        approving("local:notes/server.py") | mcp("python notes/server.py") | NOTES,
+        mcp("python -m notes.server"),
+    ),
+    "definition started as a command": (
+        approving("local:notes/server.py") | mcp("python notes/server.py") | NOTES,
+        mcp("uv run notes-mcp"),
+    ),
+    "approved module moved": (
+        approving("module:notes.server") | mcp("python -m notes.server") | NOTES,
+        mcp("python -m notes.app")
+        | {"notes/server.py": None, "notes/app.py": NOTES["notes/server.py"]},
     ),
     "folder of a built script renamed": (
         mcp("node mail/dist/index.js") | {"mail/src/index.ts": SCRIPT},

@@ -69,7 +69,9 @@ class Launches:
 
     def _module_files(self, name: str) -> list[str]:
         homes = {built.place.path for built in self._servers}
-        found = (self._index.resolve(n, home) for home in homes for n in (f"{name}.__main__", name))
+        # Not the index's own look-up, for which no file imports itself.
+        resolve = self._index.imports.resolve
+        found = (resolve(n, home) for home in homes for n in (f"{name}.__main__", name))
         return sorted({source.unit for source in found if source and source.unit})
 
     def _published(self) -> Iterator[Launch]:
