@@ -65,7 +65,7 @@ def test_it_says_what_changed(review, base, change, phrases):
 def test_an_accepted_unread_file_is_not_called_no_change(review):
     settings = {"mcpscan.toml": '[[suppress]]\nrule = "unread-file"\nreason = "Generated"'}
     text = review(settings, {".mcp.json": '{"mcpServers": {'})
-    assert "not judged in full: .mcp.json" in text
+    assert "not be judged in full: .mcp.json" in text
     assert "No connection was added" not in text
 
 

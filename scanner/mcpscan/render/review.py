@@ -105,7 +105,7 @@ def _notes(report: Report, changes: Changes, view: View, *, needs_approval: bool
         yield f"Not shown: {count(in_tests, 'change')} in test code."
     if paths := changes.unjudged:
         more = f" and {len(paths) - _FILES_NAMED:,} more" * (len(paths) > _FILES_NAMED)
-        yield f"Changed, and not judged in full: {', '.join(paths[:_FILES_NAMED])}{more}."
+        yield f"Could not be judged in full: {', '.join(paths[:_FILES_NAMED])}{more}."
     if changes.not_compared:
         yield f"Not compared, since the baseline lacks them: {', '.join(changes.not_compared)}."
 

@@ -13,7 +13,7 @@ from mcpscan.report.gains import gains_of
 from mcpscan.report.links import Link, links_of
 from mcpscan.report.report import Report
 from mcpscan.report.same_links import Pairing
-from mcpscan.report.unjudged import Unjudged, every_unjudged, unjudged
+from mcpscan.report.unjudged import Unjudged, every_unjudged, newly_seen, unjudged
 from mcpscan.report.unrecorded import filled_in, not_compared, skipped_fields
 from mcpscan.report.widening import Mark, every_mark, marks_of_added, marks_of_kept
 from mcpscan.tree.history import History
@@ -47,6 +47,10 @@ def diff(
     )
     definitions = diff_definitions(base.definitions, report.definitions, history)
     pairing = Pairing((base, before), (report, after), definitions.pairs, history)
+    seen = list(newly_seen(base, (link for link in after if link not in pairing.links), history))
+    # The base is taken to have had these, with the same findings.
+    before += seen
+    pairing.links |= {link: link for link in seen}
     # Otherwise a server could enter as a test, and be moved out by the next pull request.
     kept = {
         new: old
@@ -69,7 +73,7 @@ def diff(
         moved=moved,
         agents=tuple(agent_changes(old_reach, new_reach, pairing.agents, kept, reached, built)),
         definitions=definitions.changes,
-        unjudged=files.paths,
+        unjudged=tuple(sorted({*files.paths, *(path for link in seen for path in link.paths)})),
         not_compared=omitted,
     )
     return Diff(base, before, after, changes, pairing, marks, reached, definitions, files)

@@ -2,11 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from mcpscan.model.diagnostics import UNREAD_CODES, Diagnostic
+from mcpscan.model.records import DYNAMIC
+from mcpscan.report.links import Link, links_of, variable_of
 from mcpscan.report.pairing import pair_rest, pair_up
 from mcpscan.report.report import Report
 from mcpscan.rulebook.data import load_builtin
@@ -47,6 +49,25 @@ def every_unjudged(report: Report, paths: Sequence[str]) -> Unjudged:
     unread, suffixes = _first_of_each(report, UNREAD_CODES), _suffixes(_cut_files(report))
     unread += [Diagnostic(NOT_FOLLOWED, p, 1, _FEEDS_A_CUT) for p in paths if p.endswith(suffixes)]
     return Unjudged(unread, _first_of_each(report, {UNRESOLVED}), ())
+
+
+def newly_seen(base: Report, added: Iterable[Link], history: History) -> Iterator[Link]:
+    """The links that only look new: past a limit, any edit can change how far evaluation gets.
+
+    An agent of its own, or a server that the base never named, is new all the same.
+    """
+    cut = _cut_files(base)
+    programs = {agent.id for agent in base.agents if agent.kind == "program"}
+    known = {link.server.identity for link in links_of(base) if not link.test} if cut else set()
+    for link in added if cut and history.has_base else ():
+        if link.agent.id not in programs or link.variant != ("", b""):
+            continue
+        paths = {path for use in link.uses for path in (use.path, *(s.path for s in use.trace))}
+        if link.server.identity != DYNAMIC:
+            if link.server.identity in known and cut.issuperset(link.paths):
+                yield link
+        elif not (variable_of(link.server) or any(map(history.is_edited, paths))):
+            yield link
 
 
 def _first_of_each(report: Report, codes: frozenset[str] | set[str]) -> list[Diagnostic]:
