@@ -54,7 +54,7 @@ def any_instance(ev: Evaluator, owner: ClassValue) -> Results:
 def _provided(ev: Evaluator, node: ir.Injected, kinds: list[Value], frame: Frame) -> Results:
     index = ev.index
     paths = ev.modules.reach(frame.scope.module).program_holding(node.type_name)
-    paths = [path for path in paths if index.imports.may_provide(index.sources.searchable(path))]
+    paths = [path for path in paths if index.sources.ask(path, index.imports.may_provide)]
     providers = [
         provider
         for module in ev.modules.each(paths)

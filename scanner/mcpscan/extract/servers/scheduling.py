@@ -74,14 +74,18 @@ def _may_build(index: ProgramIndex) -> Iterator[str]:
     spelt = {index.language.packages.spelt(name).encode() for name in rules.server_packages.names}
     marks = {min((other for other in spelt if other in word), key=len) for word in spelt}
     copies = [names[0].encode() for names in rules.inlined_methods]
+
+    def signs(data: bytes) -> tuple[bool, bool]:
+        return any(mark in data for mark in marks), any(word in data for word in copies)
+
     for path in index.paths:
-        data = read(path)
-        imports = index.written_imports(path) if any(mark in data for mark in marks) else []
+        names_package, holds_copy = index.sources.ask(path, signs)
+        imports = index.written_imports(path) if names_package else []
         imported = (rule for rule in rules.builders if any(map(rule.packages.hold, imports)))
         words = [word for rule in imported for word in rule.words if index.holds(path, word)]
-        if (words or any(word in data for word in copies)) and not index.is_test(path):
+        if (words or holds_copy) and not index.is_test(path):
             yield path
-            for word in (word for word in words if _may_export(data, word)):
+            for word in (word for word in words if _may_export(read(path), word)):
                 yield from index.users_of(path, word)
 
 
