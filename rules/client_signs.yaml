@@ -54,6 +54,7 @@ signs:
     with_imports: true
 
   - says: creates an MCP client
+    also_in: [cs]
     clues: [Mcp, MCP, mcp, _client, Transport, Client]
     all:
       - >-

@@ -14,6 +14,11 @@
   call: [AsAIAgent, CreateAIAgent, CreateAIAgentAsync, BuildAIAgent]
   signature: [client, instructions, name, description, tools]
   agent: *agent
+- id: csharp.agent-framework.foundry-agent
+  packages: [Azure.AI.Projects, Azure.AI.Agents]
+  call: [CreateAgentVersion, CreateAgentVersionAsync, CreateAgentAsync]
+  signature: [client, agentName, options]
+  agent: {name: [name, agentName], receives: [options, tools]}
 - id: csharp.agent-framework.hosted
   packages: [Microsoft.Extensions.AI]
   call: HostedMcpServerTool

@@ -23,29 +23,59 @@ def stdio(command, arguments):
 
 
 CASES = {
-    "interpolation": ("const int port = 81;\n" + http('$"http://localhost:{port}/mcp"') + ";", ["url:http://localhost:81/mcp"]),
-    "verbatim and raw text": (http('@"https://a.example/mcp"') + ";\n" + http('"""https://b.example/mcp"""') + ";", [A, B]),
+    "interpolation": (
+        "const int port = 81;\n" + http('$"http://localhost:{port}/mcp"') + ";",
+        ["url:http://localhost:81/mcp"],
+    ),
+    "verbatim and raw text": (
+        http('@"https://a.example/mcp"') + ";\n" + http('"""https://b.example/mcp"""') + ";",
+        [A, B],
+    ),
     "constant of another namespace": (http("Hosts.Shared") + ";", [B]),
     "using static": (http("Shared") + ";", [B]),
     "qualified name": (http("Bot.Conf.Hosts.Shared") + ";", [B]),
     "relative Uri": (http('new Uri("https://a.example/old"), "/mcp"') + ";", [A]),
-    "environment default": (http('Environment.GetEnvironmentVariable("U") ?? "https://a.example/mcp"') + ";", [A]),
-    "empty filled in": (
-        'var u = Environment.GetEnvironmentVariable("U");\nif (string.IsNullOrEmpty(u)) u = "https://a.example/mcp";\n' + http("u") + ";",
+    "environment default": (
+        http('Environment.GetEnvironmentVariable("U") ?? "https://a.example/mcp"') + ";",
         [A],
     ),
-    "no default": (http('Environment.GetEnvironmentVariable("U") ?? throw new Exception()') + ";", ["dynamic"]),
+    "empty filled in": (
+        'var u = Environment.GetEnvironmentVariable("U");\nif (string.IsNullOrEmpty(u)) u = "https://a.example/mcp";\n'
+        + http("u")
+        + ";",
+        [A],
+    ),
+    "no default": (
+        http('Environment.GetEnvironmentVariable("U") ?? throw new Exception()') + ";",
+        ["dynamic"],
+    ),
     "setting": (http('builder.Configuration["Crm:Url"]!') + ";", [A]),
-    "setting's default": (http('builder.Configuration["Unset"] ?? "https://b.example/mcp"') + ";", [B]),
-    "section": ('var crm = builder.Configuration.GetSection("Crm");\n' + http('crm["Url"]') + ";", [A]),
+    "setting's default": (
+        http('builder.Configuration["Unset"] ?? "https://b.example/mcp"') + ";",
+        [B],
+    ),
+    "section": (
+        'var crm = builder.Configuration.GetSection("Crm");\n' + http('crm["Url"]') + ";",
+        [A],
+    ),
     "GetValue": (http('config.GetValue<string>("Unset", "https://b.example/mcp")') + ";", [B]),
     "section as an object": (
-        'var o = builder.Configuration.GetSection("Crm").Get<Options>();\n' + http("o?.Url") + ";" + http("o.Spare") + ";", [A, B]
+        'var o = builder.Configuration.GetSection("Crm").Get<Options>();\n'
+        + http("o?.Url")
+        + ";"
+        + http("o.Spare")
+        + ";",
+        [A, B],
     ),
-    "section bound to an object": ('var o = new Options();\nconfig.GetSection("Crm").Bind(o);\n' + http("o.Url") + ";", [A]),
+    "section bound to an object": (
+        'var o = new Options();\nconfig.GetSection("Crm").Bind(o);\n' + http("o.Url") + ";",
+        [A],
+    ),
     "options": (
         'builder.Services.Configure<Options>(builder.Configuration.GetSection("Crm"));\n'
-        "class C(IOptions<Options> options) { private readonly Options _o = options.Value; object Go() => " + http("_o.Url") + "; }",
+        "class C(IOptions<Options> options) { private readonly Options _o = options.Value; object Go() => "
+        + http("_o.Url")
+        + "; }",
         [A],
     ),
     "options with no section": (
@@ -53,15 +83,26 @@ CASES = {
         "class C { C(IOptions<Options> o) { " + http("o.Value.Spare") + "; } }",
         [B],
     ),
-    "local function": ('Open("https://a.example/mcp");\nvoid Open(string u) => ' + http("u") + ";", [A]),
+    "local function": (
+        'Open("https://a.example/mcp");\nvoid Open(string u) => ' + http("u") + ";",
+        [A],
+    ),
     "default and named arguments": (
-        'Open(); Open(b: "b");\nvoid Open(int a = 0, string b = "a") { ' + http('"https://" + b + ".example/mcp"') + "; }", [A, B]
+        'Open(); Open(b: "b");\nvoid Open(int a = 0, string b = "a") { '
+        + http('"https://" + b + ".example/mcp"')
+        + "; }",
+        [A, B],
     ),
     "tuples": (
-        'foreach (var (c, p) in new[] { ("npx", "left-mcp"), ("uvx", "mcp-server-git") })\n' + stdio("c", "[p]") + ";", PAIRED
+        'foreach (var (c, p) in new[] { ("npx", "left-mcp"), ("uvx", "mcp-server-git") })\n'
+        + stdio("c", "[p]")
+        + ";",
+        PAIRED,
     ),
     "a returned tuple's names": (
-        'var s = Pick();\n' + stdio("s.Command", "s.Args") + ';\n(string Command, string[] Args) Pick() => ("npx", ["left-mcp"]);',
+        "var s = Pick();\n"
+        + stdio("s.Command", "s.Args")
+        + ';\n(string Command, string[] Args) Pick() => ("npx", ["left-mcp"]);',
         ["npm:left-mcp"],
     ),
     "dictionary": (
@@ -71,41 +112,65 @@ CASES = {
     ),
     "records with typeless new": (
         'List<S> all = [new("npx", "left-mcp"), new("uvx", "mcp-server-git")];\n'
-        "all.Select(s => " + stdio("s.Command", "[s.Package]") + ").ToList();\nrecord S(string Command, string Package);",
+        "all.Select(s => "
+        + stdio("s.Command", "[s.Package]")
+        + ").ToList();\nrecord S(string Command, string Package);",
         PAIRED,
     ),
     "list that grows": (
-        'var a = new List<string> { "-y" };\na.AddRange(["left-mcp"]);\n' + stdio('"npx"', "[.. a]") + ";", ["npm:left-mcp"]
+        'var a = new List<string> { "-y" };\na.AddRange(["left-mcp"]);\n'
+        + stdio('"npx"', "[.. a]")
+        + ";",
+        ["npm:left-mcp"],
     ),
     "switch expression": (
-        'var u = "a" switch { "b" or "c" => "https://b.example/mcp", "a" => "https://a.example/mcp", _ => throw new E() };\n' + http("u") + ";",
+        'var u = "a" switch { "b" or "c" => "https://b.example/mcp", "a" => "https://a.example/mcp", _ => throw new E() };\n'
+        + http("u")
+        + ";",
         [A],
     ),
     "both sides of #if": (
-        '#if DEBUG\nvar u = "https://a.example/mcp";\n#else\nvar u = "https://b.example/mcp";\n#endif\n' + http("u") + ";", [A, B]
+        '#if DEBUG\nvar u = "https://a.example/mcp";\n#else\nvar u = "https://b.example/mcp";\n#endif\n'
+        + http("u")
+        + ";",
+        [A, B],
     ),
     "initialiser after a constructor": (
         'new C(1) { U = "https://a.example/mcp" }.Go();\n'
-        'class C { public C(int n) {} public string U { get; set; } = "https://b.example/mcp"; public object Go() => ' + http("U") + "; }",
+        'class C { public C(int n) {} public string U { get; set; } = "https://b.example/mcp"; public object Go() => '
+        + http("U")
+        + "; }",
         [A],
     ),
     "inherited property": (
-        'class C() : Base("https://a.example") { object Go() => ' + http("Address") + "; }", [A]
+        'class C() : Base("https://a.example") { object Go() => ' + http("Address") + "; }",
+        [A],
     ),
-    "partial class": ("namespace Bot.Conf;\npartial class Parts { object Go() => " + http("_url") + "; }", [B]),
+    "partial class": (
+        "namespace Bot.Conf;\npartial class Parts { object Go() => " + http("_url") + "; }",
+        [B],
+    ),
     "extension method": (
         'builder.Services.AddCrm("https://a.example/mcp");\n'
-        "static class Setup {\npublic static object AddCrm(this IServiceCollection s, string u) => " + http("u") + "; }",
+        "static class Setup {\npublic static object AddCrm(this IServiceCollection s, string u) => "
+        + http("u")
+        + "; }",
         [A],
     ),
     "typeless new for a field": (
-        'class C { HttpClientTransport _t; C() { _t = new(new() { Endpoint = new("https://a.example/mcp") }); } }', [A]
+        'class C { HttpClientTransport _t; C() { _t = new(new() { Endpoint = new("https://a.example/mcp") }); } }',
+        [A],
     ),
     "options set later": (
-        'var o = new HttpClientTransportOptions();\no.Endpoint = new Uri("https://a.example/mcp");\nnew HttpClientTransport(o);', [A]
+        'var o = new HttpClientTransportOptions();\no.Endpoint = new Uri("https://a.example/mcp");\nnew HttpClientTransport(o);',
+        [A],
     ),
     "path out of the build's folder": (
-        stdio('"dotnet"', '["run", "--project", Path.Combine(AppContext.BaseDirectory, "..", "..", "..", "..", "Server")]') + ";",
+        stdio(
+            '"dotnet"',
+            '["run", "--project", Path.Combine(AppContext.BaseDirectory, "..", "..", "..", "..", "Server")]',
+        )
+        + ";",
         ["local:Server"],
     ),
 }
@@ -130,9 +195,13 @@ def test_one_file(code, servers):
 @pytest.mark.parametrize(
     "usings",
     [
-        {"Bot/Usings.cs": "global using ModelContextProtocol.Client;\nglobal using Microsoft.Agents.AI;"},
-        {"Bot/Bot.csproj": '<Project><ItemGroup><Using Include="ModelContextProtocol.Client" />'
-        '<Using Include="Microsoft.Agents.AI"/></ItemGroup></Project>'},
+        {
+            "Bot/Usings.cs": "global using ModelContextProtocol.Client;\nglobal using Microsoft.Agents.AI;"
+        },
+        {
+            "Bot/Bot.csproj": '<Project><ItemGroup><Using Include="ModelContextProtocol.Client" />'
+            '<Using Include="Microsoft.Agents.AI"/></ItemGroup></Project>'
+        },
     ],
 )
 def test_a_using_of_the_whole_project(usings):
@@ -146,11 +215,12 @@ def test_a_using_of_the_whole_project(usings):
 def test_a_registered_client_reaches_the_class_that_asks_for_one(registration):
     files = {
         "Bot/Program.cs": f"{HEAD}var c = await McpClient.CreateAsync({http('Shared')});\nservices.{registration};",
-        "Bot/Desk.cs": HEAD + 'class Desk(McpClient client) { Task Ask() => client.CallToolAsync("search"); }',
+        "Bot/Desk.cs": HEAD
+        + 'class Desk(McpClient client) { Task Ask() => client.CallToolAsync("search"); }',
     }
     assert edge_to(scan(OTHERS | files), B).tools == ("search",)
 
 
-def test_a_transport_whose_namespace_is_not_known_is_a_warning():
-    report = scan({"Program.cs": "McpClient.CreateAsync(" + http('"https://a.example/mcp"') + ");"})
+def test_a_client_whose_namespace_is_not_known_is_a_warning():
+    report = scan({"Program.cs": "McpClient.CreateAsync(Pigeons.Transport());"})
     assert [(d.code, d.line) for d in report.diagnostics] == [("unresolved-client", 1)]

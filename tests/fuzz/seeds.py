@@ -13,6 +13,8 @@ _CASE_FILES = {
     "py": ("test_python_values.py", "test_attribution.py"),
     "ts": ("test_javascript_values.py",),
     "go": ("test_go_values.py",),
+    "java": ("test_java_values.py",),
+    "cs": ("test_csharp_values.py",),
 }
 _TOKEN = re.compile(rb"\"[^\"\n]*\"|\w+|\s+|.", re.DOTALL)
 

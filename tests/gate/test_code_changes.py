@@ -25,7 +25,21 @@ func main() {{
 	defer c.Close()
 }}
 """
-CLIENTS = {"bot.py": PYTHON, "bot.ts": TYPESCRIPT, "bot.go": GO}
+JAVA = f"""package bot;
+import dev.langchain4j.mcp.client.transport.http.StreamableHttpMcpTransport;
+
+class Bot {{
+    Object transport = StreamableHttpMcpTransport.builder().url("{URL}").build();
+}}
+"""
+CSHARP = f"""using ModelContextProtocol.Client;
+
+class Bot
+{{
+    HttpClientTransport _transport = new(new() {{ Endpoint = new("{URL}") }});
+}}
+"""
+CLIENTS = {"bot.py": PYTHON, "bot.ts": TYPESCRIPT, "bot.go": GO, "bot.java": JAVA, "bot.cs": CSHARP}
 SERVERS = """
 import os
 from agents import Agent
@@ -52,6 +66,13 @@ def test_a_server_added_in_code_is_stopped_at_its_line(pull_request, path):
     outcome = pull_request({}, {path: CLIENTS[path]})
     (finding,) = outcome.found("new-connection")
     assert (outcome.code, finding["path"], finding["line"]) == (1, path, 5)
+
+
+def test_a_setting_that_sends_a_client_elsewhere_is_stopped(pull_request):
+    code = CSHARP.replace(f'"{URL}"', 'Host.Configuration["Docs:Address"]')
+    base = {"bot.cs": code, "appsettings.json": {"Docs": {"Address": URL}}}
+    outcome = pull_request(base, {"appsettings.json": {"Docs": {"Address": "https://b.example"}}})
+    assert (outcome.code, len(outcome.found("new-connection"))) == (1, 1)
 
 
 @pytest.mark.parametrize("path", CLIENTS)

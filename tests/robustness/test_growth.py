@@ -5,7 +5,7 @@ import json
 import pytest
 
 from support.capped import Survived
-from support.clients import CLIENTS, IDENTITY, QUOTED, URL, go, python, typescript
+from support.clients import CLIENTS, IDENTITY, QUOTED, URL, csharp, go, java, python, typescript
 
 MANY = 3000
 STDIO = "from mcp import StdioServerParameters as P, stdio_client\n"
@@ -105,6 +105,15 @@ AWKWARD = {
         "new A().u", "class A extends B {}\nclass B extends A { u = this.u }"
     ),
     "own_value.ts": typescript("a.u", "const a = {...b, u: a.u}, b = {...a};"),
+    "own_base.java": java(
+        "new A().u", top="class A extends B { String u = v; }\nclass B extends A {}"
+    ),
+    "own_bean.java": java(
+        "new A().u", top="class A { @Bean A a(A a) { return a; } @Inject A b; String u = b.u; }"
+    ),
+    "own_constructor.cs": csharp(
+        "new A().U", after="class A { A() : this(1) {} A(int n) : this() {} string U => U; }"
+    ),
     "own_type.go": go("a.U", "var a A", top="type A struct{ B }\ntype B struct{ *A }\ntype C = C"),
     "own_alias.go": go("C{}.U + a", top="type C D\ntype D C\nvar a = b\nvar b = a"),
     "width.go": go('fmt.Sprintf("%99999999999s%[1]*d", "a")', top='import "fmt"'),
@@ -173,10 +182,10 @@ def test_thousands_of_sites_are_all_found(tmp_path, path):
 
 def test_a_site_among_thousands_of_statements_is_found(tmp_path):
     statements = 'v0 = ""\n' + lines("v@ = f(v#)", 20_000)
+    declared = "var " + statements.strip().replace("\n", ";\nvar ") + ";"
+    spelt = {"go": statements.replace("=", ":="), "java": declared, "cs": declared}
     files = {
-        f"long.{suffix}": client(
-            f'"{URL}/{suffix}" + v0', statements.replace("=", ":=" if suffix == "go" else "=")
-        )
+        f"long.{suffix}": client(f'"{URL}/{suffix}" + v0', spelt.get(suffix, statements))
         for suffix, client in CLIENTS.items()
     }
     assert Survived(tmp_path, files).identities == {f"{IDENTITY}/{suffix}" for suffix in CLIENTS}

@@ -3,9 +3,22 @@
 import pytest
 
 from support.capped import Survived
-from support.clients import IDENTITY, QUOTED, code_cell, go, notebook, python, typescript
+from support.clients import (
+    IDENTITY,
+    QUOTED,
+    URL,
+    code_cell,
+    csharp,
+    go,
+    java,
+    notebook,
+    python,
+    typescript,
+)
 
 DEEP = 100_000
+# Still past the stack, and quicker to parse.
+LESS_DEEP = 15_000
 
 
 def around(opening, inner, closing="", depth=DEEP):
@@ -19,6 +32,7 @@ def indented(header, depth=2500, indent=lambda level: " " * level, value=QUOTED)
 
 
 _TS_CALL = f"new SSEClientTransport({QUOTED})"
+_JAVA_CALL = f"HttpMcpTransport.builder().sseUrl({QUOTED});"
 _GO_CALL = f"_ = &mcp.SSEClientTransport{{Endpoint: {QUOTED}}}"
 
 SOURCES = {
@@ -87,6 +101,27 @@ SOURCES = {
     "blocks.go": lambda: go("x", around("{", _GO_CALL, "}")),
     "types.go": lambda: go("u", f"var u {around('[]', 'string')} = {QUOTED}"),
     "unclosed.go": lambda: go(around("(", QUOTED)),
+    "calls.java": lambda: java(around("f(", QUOTED, ")", LESS_DEEP)),
+    "fields.java": lambda: java(around("", "a", ".b", LESS_DEEP)),
+    "builder.java": lambda: java(around("", QUOTED, ').a(""', LESS_DEEP)),
+    "classes.java": lambda: java("x", around("class A{void f(){", _JAVA_CALL, "}}", LESS_DEEP)),
+    "types.java": lambda: java("u", f"{around('Optional<', 'A', '>', LESS_DEEP)} u = {QUOTED};"),
+    "placeholders.java": lambda: (
+        java(
+            "new A().u",
+            top=f'class A {{ @Value("{around("${a:", URL, "}", LESS_DEEP)}") String u; }}',
+        )
+        + "class B { Object o = "
+        + _JAVA_CALL
+        + "}"
+    ),
+    "unclosed.java": lambda: java(around("(", QUOTED, "", LESS_DEEP)),
+    "members.cs": lambda: csharp(around("", "a", "?.b", LESS_DEEP)),
+    "creations.cs": lambda: csharp(around("new(){A=", QUOTED, "}", LESS_DEEP)),
+    "lists.cs": lambda: csharp(around("[", QUOTED, "]", LESS_DEEP)),
+    "patterns.cs": lambda: csharp(f"a is {around('not ', 'null', '', LESS_DEEP)} ? a : b"),
+    "targets.cs": lambda: csharp("u", f"var {around('(a,', 'u', ')', LESS_DEEP)} = a;"),
+    "unclosed.cs": lambda: csharp(around("(", QUOTED, "", LESS_DEEP)),
 }
 
 CONFIGS = {
@@ -98,6 +133,7 @@ CONFIGS = {
     ".claude/agents/a.md": "---\nmcpServers: " + around("[", "", "]") + "\n---\n",
     "package.json": '{"dependencies": {"@modelcontextprotocol/sdk": ' + around("[", "", "]") + "}}",
     "pyproject.toml": '[project]\ndependencies = ["mcp", ' + around("[", "", "]") + "]",
+    "pom.xml": "<project>langchain4j-mcp" + around("<a>", "", "</a>") + "</project>",
     "a.ipynb": notebook(code_cell(python())).replace("[]", around("[", "", "]")),
 }
 

@@ -25,9 +25,11 @@ UNITS = {
         " ",
         "\n",
     ],
+    "java": ["import ", "package a.", "class A ", "extends ", "a b(", "@A(", "public ", " ", "\n"],
+    "cs": ["using ", "namespace a.", "class A ", "(this a", "new(", "[a] ", "public ", " ", "\n"],
 }
 # Searches of a file's bytes can't tell a comment from code, and the parser is quick with one.
-COMMENTS = {"py": '"""\n{}\n"""', "ts": "/*\n{}\n*/", "go": "/*\n{}\n*/"}
+COMMENTS = {"py": '"""\n{}\n"""', **dict.fromkeys(("ts", "go", "java", "cs"), "/*\n{}\n*/")}
 
 
 def commented(suffix, unit):

@@ -44,12 +44,32 @@ func main() {
     session.CallTool(ctx, &mcp.CallToolParams{Name: "git_log"})
 }
 """
+JAVA = """package bot; // Café
+import io.modelcontextprotocol.client.McpClient;
+import io.modelcontextprotocol.client.transport.*;
+class Bot {
+    void run() {
+        var git = ServerParameters.builder("uvx").args(Names.GIT).build();
+        McpClient.sync(new StdioClientTransport(git)).build().callTool("git_log");
+    }
+}
+interface Names { String GIT = "mcp-server-git"; }
+"""
+CSHARP = """using ModelContextProtocol.Client; // Café
+#if DEBUG
+#else
+var git = new StdioClientTransport(new() { Command = "uvx", Arguments = ["mcp-server-git"] });
+#endif
+await (await McpClient.CreateAsync(git)).CallToolAsync("git_log");
+"""
 NOTEBOOK = notebook(code_cell(PYTHON.splitlines(keepends=True)))
 # The text, the line of its connection and its declared agents.
 PROGRAMS = {
     "py": (PYTHON, 9, ["Rédacteur"]),
     "ts": (TYPESCRIPT, 6, ["Rédacteur"]),
     "go": (GO, 9, []),
+    "java": (JAVA, 6, []),
+    "cs": (CSHARP, 4, []),
     "ipynb": (NOTEBOOK, 16, ["Rédacteur"]),
 }
 FORMS = {

@@ -26,7 +26,22 @@ def go(url=QUOTED, before="", after="", top=""):
     )
 
 
-CLIENTS = {"py": python, "ts": typescript, "go": go}
+def java(url=QUOTED, before="", after="", top=""):
+    return (
+        "import dev.langchain4j.mcp.client.transport.http.HttpMcpTransport;\n"
+        f"{top}\nclass Main {{ void run() {{\n{before}\nHttpMcpTransport.builder().sseUrl({url});\n"
+        f"{after}\n}} }}\n"
+    )
+
+
+def csharp(url=QUOTED, before="", after=""):
+    return (
+        f"using ModelContextProtocol.Client;\n{before}\n"
+        f"new HttpClientTransport(new() {{ Endpoint = new Uri({url}) }});\n{after}\n"
+    )
+
+
+CLIENTS = {"py": python, "ts": typescript, "go": go, "java": java, "cs": csharp}
 
 
 def code_cell(source):

@@ -16,7 +16,7 @@ from mcpscan.scanning.settings import Settings
 from mcpscan.tree.base import MemoryTree
 from support.launches import sealed
 
-SUFFIXES = ("py", "ts", "go", "js", "tsx", "ipynb")
+SUFFIXES = ("py", "ts", "go", "js", "tsx", "ipynb", "java", "cs")
 SCRIPT_FILES = ("a.sh", "Dockerfile", "Makefile", "a.yaml", "devcontainer.json")
 DEPLOYMENT_FILES = ("compose.yaml", "desk/Dockerfile", "chart/templates/a.yaml", "values.yaml")
 UNREAD_SUFFIXES = ("rs", "rb", "nix", "lua", "el", "bat")

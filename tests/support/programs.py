@@ -23,6 +23,14 @@ class Language(NamedTuple):
     variable: str
 
 
+_JAVA_USES = (
+    "LlmAgent.builder()¶.name(«AGENT»)¶.tools(§s§).build();\n"
+    "McpClient.sync(§s§).build()¶.callTool(«TOOL»);"
+)
+_CSHARP_USES = (
+    "new ChatClientAgent(null,¶name: «AGENT»,¶tools: [§s§]);\n"
+    "await (await McpClient.CreateAsync(§s§))¶.CallToolAsync(«TOOL»);"
+)
 LANGUAGES = {
     "py": Language(
         head="import os\nfrom agents import Agent\n"
@@ -97,6 +105,56 @@ LANGUAGES = {
         "§s§.¶CallTool(nil, mcp.CallToolRequest{¶Params: mcp.CallToolParams{Name: «TOOL»}})",
         pair="«{}»: {}",
         variable="var {} = {}",
+    ),
+    "java": Language(
+        head="import com.google.adk.agents.LlmAgent;\n"
+        "import io.modelcontextprotocol.client.McpClient;\n"
+        "import io.modelcontextprotocol.client.transport.*;\nimport java.util.Map;\n"
+        "class Bot {\n{top}void run() {\n",
+        tail="}\n}\n",
+        comment="//",
+        quotes='""',
+        routes={
+            "literal": ("", "", "VALUE"),
+            "local": ("", "var §a§ =¶VALUE;", "§a§"),
+            "constant": ("static final String §a§ = VALUE;", "", "§a§"),
+            "reassigned": ("", "String §a§ = «old»;\n§a§ = VALUE;", "§a§"),
+            "interpolated": ("", "", "String.format(¶«%s»,¶VALUE)"),
+            "default": ("", "", "System.getenv()¶.getOrDefault(«SETTING»,¶VALUE)"),
+            "table": ("Map<String, String> §a§ = Map.of(¶«k», VALUE);", "", "§a§¶.get(«k»)"),
+            "helper": ("String §a§(¶String §b§) {\n→return §b§;\n}", "", "§a§(¶VALUE)"),
+            "field": ("record §a§(¶String §b§) {}", "", "new §a§(¶VALUE).§b§()"),
+        },
+        stdio="var §s§ = ServerParameters.builder(«npx»)¶.args(ARGS)"
+        "¶.env(Map.of(PAIRS))¶.build();\n" + _JAVA_USES,
+        remote="var §s§ = HttpClientSseClientTransport.builder(«https://base.example.com»)"
+        "¶.sseEndpoint(URL)¶.headers(Map.of(PAIRS))¶.build();\n" + _JAVA_USES,
+        pair="«{}», {}",
+        variable="static String {} = {};",
+    ),
+    "cs": Language(
+        head="using Microsoft.Agents.AI;\nusing ModelContextProtocol.Client;\n"
+        "class Bot {\n{top}async Task Run() {\n",
+        tail="}\n}\n",
+        comment="//",
+        quotes='""',
+        routes={
+            "literal": ("", "", "VALUE"),
+            "local": ("", "var §a§ =¶VALUE;", "§a§"),
+            "constant": ("const string §a§ = VALUE;", "", "§a§"),
+            "reassigned": ("", "string §a§ = «old»;\n§a§ = VALUE;", "§a§"),
+            "interpolated": ("", "var §a§ = VALUE;", "$«{§a§}»"),
+            "default": ("", "", "(Environment.GetEnvironmentVariable(«SETTING»)¶?? VALUE)"),
+            "table": ("Dictionary<string, string> §a§ = new() {¶[«k»] = VALUE };", "", "§a§[«k»]"),
+            "helper": ("string §a§(¶string §b§) =>¶§b§;", "", "§a§(¶VALUE)"),
+            "field": ("record §a§(¶string §b§);", "", "new §a§(¶VALUE).§b§"),
+        },
+        stdio="var §s§ = new StdioClientTransport(new() {¶Command = «npx»,¶Arguments = [ARGS],"
+        "¶EnvironmentVariables = new Dictionary<string, string> {PAIRS}¶});\n" + _CSHARP_USES,
+        remote="var §s§ = new HttpClientTransport(new() {¶Endpoint = new Uri(URL),"
+        "¶AdditionalHeaders = new Dictionary<string, string> {PAIRS}¶});\n" + _CSHARP_USES,
+        pair="[«{}»] = {}",
+        variable="static string {} = {};",
     ),
 }
 routes = st.lists(st.sampled_from(list(LANGUAGES["py"].routes)), min_size=1, max_size=2)

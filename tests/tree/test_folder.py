@@ -30,6 +30,18 @@ def test_hidden_files_are_listed_and_installed_packages_are_not(tmp_path):
     assert listed(tmp_path) == kept
 
 
+def test_build_output_is_left_out_only_beside_its_manifest(tmp_path):
+    kept = ["a/pom.xml", "b/B.csproj", "bin/run.py", "c/build.gradle.kts", "c/target/x.yml"]
+    built = [
+        "a/target/classes/application.yml",
+        "b/bin/appsettings.json",
+        "b/obj/a.cs",
+        "c/build/a",
+    ]
+    write(tmp_path, dict.fromkeys(kept + built, ""))
+    assert listed(tmp_path) == kept
+
+
 def test_a_root_that_looks_like_an_environment_is_still_scanned(tmp_path):
     write(tmp_path, {"pyvenv.cfg": "", "a.py": ""})
     assert "a.py" in listed(tmp_path)

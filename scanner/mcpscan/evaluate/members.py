@@ -58,7 +58,11 @@ def attribute(ev: Evaluator, node: ir.Get, frame: Frame) -> Results:
                     or results
                 )
             results = joined(results, both)
-            found += named(key, results) if isinstance(key, str) else results
+            found += (
+                named(key, results)
+                if isinstance(key, str) and not isinstance(owner, Seq)
+                else results
+            )
     return found
 
 

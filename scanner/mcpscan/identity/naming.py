@@ -55,6 +55,7 @@ def package_url(identity: str, version: str | None = None) -> str | None:
     elif kind == "go" and not catalog().sdk_role(identity) and (module := _GO_MODULE.match(path)):
         path, subpath = module[0], path[module.end() + 1 :] or None
     purl_type = {"npm": "npm", "pypi": "pypi", "oci": "docker", "go": "golang", "github": "github"}
+    purl_type |= {"maven": "maven", "nuget": "nuget"}
     namespace, _, name = path.rpartition("/")
     if kind not in purl_type or not name.strip() or "*" in path:
         return None

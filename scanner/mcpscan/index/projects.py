@@ -32,6 +32,9 @@ class Projects:
             ]
         return self._dependents[project]
 
+    def manifest_names(self, project: str, text: str) -> bool:
+        return _folded(text.encode()) in self._manifests.get(project, b"")
+
     def with_dependencies(self, projects: Iterable[str]) -> list[str]:
         """The projects, and all that they can import from, directly or not."""
         found = dict.fromkeys(projects)

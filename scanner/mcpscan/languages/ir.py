@@ -403,6 +403,8 @@ def last_name(expr: Expr | None) -> str | None:
     """The `c` of `c` or `a.b.c`."""
     if isinstance(expr, Get):
         return constant_key(expr.key)
+    if isinstance(expr, Import):
+        return expr.name
     return expr.id if isinstance(expr, Name) else None
 
 

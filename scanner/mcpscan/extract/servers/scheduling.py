@@ -80,7 +80,7 @@ def _may_build(index: ProgramIndex) -> Iterator[str]:
 
     for path in index.paths:
         names_package, holds_copy = index.sources.ask(path, signs)
-        imports = index.written_imports(path) if names_package else []
+        imports = index.written_imports(path) if names_package else index.imports.implied(path)
         imported = (rule for rule in rules.builders if any(map(rule.packages.hold, imports)))
         words = [word for rule in imported for word in rule.words if index.holds(path, word)]
         if (words or holds_copy) and not index.is_test(path):

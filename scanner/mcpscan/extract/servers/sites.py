@@ -140,6 +140,9 @@ def _names(node: ir.Call, position: int, words: list[str]) -> bool:
 def sites_of(
     project: Project, rule: ServerRule, paths: Iterable[str] | None = None
 ) -> Iterator[Site]:
+    names = partial(project.index.projects.manifest_names, project.folder)
+    if rule.depends_on and not any(map(names, rule.depends_on)):
+        return
     for word in (*rule.words, *rule.methods):
         holding = project.files_holding(word) if paths is None else paths
         for module in project.modules.each(p for p in holding if _may_hold(project, rule, word, p)):

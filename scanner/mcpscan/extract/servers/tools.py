@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -34,6 +35,7 @@ from mcpscan.rulebook.server_rules import Section
 _NAME_FIELDS = ("name", "Name")
 _HANDLER_FIELDS = ("execute", "handler", "fn", "run", "_run")
 _LIST_FIELDS = ("tools", "Tools")
+_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _ANY_INPUT = Section({})
 
 
@@ -159,10 +161,11 @@ class ToolReader:
             unnamed = [choices for names, choices in named if not names] if results else unnamed
         if call.function:
             functions = [r for c in unnamed for r in joined(self._ev.values(*call.function), c)]
+            spell = _snake_case if "snake_case" in call.rule.sections["tool"].data else str
             found += [
-                name
+                (name and spell(name), own)
                 for value, choices in functions
-                for name in self._names_in(value, choices, False)
+                for name, own in self._names_in(value, choices, False)
             ]
         return found
 
@@ -207,6 +210,11 @@ class ToolReader:
             ]:
                 return found
         return []
+
+
+def _snake_case(method: str) -> str:
+    """`GetHTTPStatusAsync` is `get_http_status`."""
+    return _WORD_START.sub("_", method.removesuffix("Async") or method).lower()
 
 
 def _place_of(value: Value) -> Place | None:

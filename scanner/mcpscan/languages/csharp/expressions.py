@@ -266,4 +266,6 @@ class CSharpExpressions(CSharpInjection):
 
 
 def _is_type(expr: Expr) -> bool:
-    return isinstance(expr, Import | Class)
+    if isinstance(expr, Import):
+        return expr.name == "string" or (expr.name or "")[:1].isupper()
+    return isinstance(expr, Class)

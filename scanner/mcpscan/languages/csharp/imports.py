@@ -39,16 +39,16 @@ class CSharpImports(NamespaceImports):
 
     def _usings_of(self, project: str) -> list[str]:
         if project not in self._global_usings:
-            read = self.sources.searchable
+            ask = self.sources.ask
             found = [
                 name
                 for path in self._by_project.get(project, ())
-                for name in _GLOBAL_USING.findall(read(path))
+                for name in ask(path, _GLOBAL_USING.findall)
             ]
             start = inside("" if project == ROOT_PROJECT else project, "file")
             shared = (inside(folder, "Directory.Build.props") for folder in folders_above(start))
             for path in (*self._project_files(project), *filter(self.tree.has_file, shared)):
-                found += _PROJECT_USING.findall(read(path))
+                found += ask(path, _PROJECT_USING.findall)
             names = [*map(decoded, found), *dotnet_frameworks().implicit_namespaces]
             self._global_usings[project] = names
         return self._global_usings[project]
@@ -68,7 +68,7 @@ class CSharpImports(NamespaceImports):
         if namespace not in self._extensions:
             table = self._extensions[namespace] = {}
             for path in self.namespaces.get(namespace, ()):
-                for name, owner in _extensions_in(self.sources.searchable(path)):
+                for name, owner in self.sources.ask(path, _extensions_in):
                     table.setdefault(name, {})[path] = owner
         owners = self._extensions[namespace].get(method, {})
         return next(((path, owners[path]) for path in self.usable(owners, namespace, user)), None)
@@ -81,18 +81,20 @@ class CSharpImports(NamespaceImports):
         return files
 
 
-def _extensions_in(data: bytes) -> Iterable[tuple[str, str]]:
+def _extensions_in(data: bytes) -> list[tuple[str, str]]:
     starts = [found.start() for found in _EXTENSION.finditer(data)]
     classes = [
         found
         for found in (TYPE_DECLARATION.finditer(data) if starts else ())
         if b"static " in found[0]
     ]
+    extensions = []
     for at in starts:
         while classes[1:] and classes[1].start() < at:
             del classes[0]
         if classes and (named := _NAME_BEFORE.search(data[max(0, at - 200) : at])):
-            yield decoded(named[1]), decoded(classes[0][2])
+            extensions.append((decoded(named[1]), decoded(classes[0][2])))
+    return extensions
 
 
 def providing_words() -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from mcpscan.languages.ir import (
     Expr,
     Function,
     Get,
+    Guard,
     Import,
     Scope,
     StoreKind,
@@ -34,6 +35,8 @@ from mcpscan.model.text import ROOT, literal
 from mcpscan.tree.decoding import to_utf8
 
 _GRAMMAR = Grammar("csharp", "csharp")
+_OTHER_BRANCH = re.compile(rb"^([ \t]*+)(#[ \t]*+el(?:se|if)\b[^\r\n]*+)", re.MULTILINE)
+_OTHERWISE = b"#if _"
 _TYPELESS_NEW = re.compile(rb"new\s*+\(")
 _NESTED_NAMES = frozenset(
     {"tuple_expression", "tuple_pattern", "parenthesized_variable_designation"}
@@ -54,7 +57,9 @@ class CSharpModule(ClassModule):
 
 
 def read(path: str, data: bytes) -> Module:
-    module = CSharpModule(path, parse(to_utf8(data), _GRAMMAR), providing_words())
+    # The grammar skips an `#else` branch, so each is made to look like an `#if` of its own.
+    source = _OTHER_BRANCH.sub(lambda m: m[1] + _OTHERWISE.ljust(len(m[2])), to_utf8(data))
+    module = CSharpModule(path, parse(source, _GRAMMAR), providing_words())
     CSharpLowering(module)
     return module
 
@@ -85,6 +90,7 @@ class CSharpLowering(CSharpExpressions):
     def __init__(self, module: ClassModule) -> None:
         super().__init__(module)
         self._usings: list[str] = []
+        self._directives: set[Guard] = set()
         self._type_nodes: dict[tuple[Scope, str], Node | None] = {}
         self.fill_later(module.scope, lambda: self._file(module.tree.root_node))
 
@@ -128,19 +134,14 @@ class CSharpLowering(CSharpExpressions):
         self.until = until
 
     def statement_preproc_if(self, node: Node) -> None:
+        if self.field_text(node, "condition") == "_":
+            self.statement_preproc_endif(node)
         self.guard = self.maybe(node)
-
-    def statement_preproc_else(self, node: Node) -> None:
-        if self._in_directive() and self.guard:
-            self.guard = self.guard.opposite()
+        self._directives.add(self.guard)
 
     def statement_preproc_endif(self, node: Node) -> None:
-        if self._in_directive() and self.guard:
+        if self.guard in self._directives and self.guard:
             self.guard = self.guard.outer
-
-    def _in_directive(self) -> bool:
-        key = self.guard.key if self.guard else None
-        return isinstance(key, int) and self.source[key : key + 20].lstrip().startswith(b"#")
 
     def statement_using_directive(self, node: Node) -> None:
         words = self.text(parts(node)[-1]).removeprefix("global::").partition("<")[0].split(".")

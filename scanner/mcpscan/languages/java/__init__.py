@@ -27,7 +27,7 @@ LANGUAGE = Language(
     read=_read,
     imports=JavaImports,
     builtins=BUILTINS,
-    packages=PackageSyntax("."),
+    packages=PackageSyntax(".", spelt_parts=3),
     base_lists=re.compile(rb"(?:extends|implements)\s[^{;]*+"),
     implicit_receivers=True,
     fields_read_by=fields_read_by,

@@ -113,6 +113,7 @@ class JavaExpressions(JavaInjection):
 
     def expr_method_reference(self, node: Node) -> Expr:
         owner, *method = parts(node)
+        self.module.variables.update(name.start_byte for name in method)
         return Get(self.expr(owner), Const(self.text(method[-1]))) if method else self.expr(owner)
 
     def expr_annotation(self, node: Node) -> Expr:
@@ -225,7 +226,7 @@ class JavaExpressions(JavaInjection):
         known, first = java_frameworks(), args[0] if args else None
         if name in _UNWRAPPING:
             return owner
-        if (getattr(owner, "name", None), name) in _MAP_LITERALS:
+        if (last_name(owner), name) in _MAP_LITERALS:
             at = node.start_byte
             pairs = [Pair(k, v, at) for k, v in zip(args[::2], args[1::2], strict=False)]
             return self.map_of(pairs, at)
@@ -250,7 +251,7 @@ class JavaExpressions(JavaInjection):
         if name in known.resource_readers:
             return self.resource(first)
         if name in known.lookups and self.text(node).endswith(".class)"):
-            kind = getattr(args[-1], "name", None) or last_name(args[-1]) or ""
+            kind = last_name(args[-1]) or ""
             return Injected(args[-1], kind, constant_key(first))
         return None
 

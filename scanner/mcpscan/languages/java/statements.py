@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import ClassVar
 
 from tree_sitter import Node
@@ -14,7 +14,6 @@ from mcpscan.languages.ir import (
     Const,
     Either,
     Expr,
-    Function,
     Get,
     ListOf,
     Name,
@@ -52,6 +51,7 @@ def read(path: str, data: bytes) -> Module:
 class JavaLowering(JavaExpressions):
     STANDARD = "java"
     STANDARD_NAMESPACE = re.compile(r"javax?\.(?:[a-z]\w*\.)*")
+    HAS_LOWER_CASE_NAMESPACES = True
     PLAIN_TYPES = frozenset(
         {"String", "Object", "Integer", "Long", "Boolean", "Double", "List", "Set", "Collection"}
         | {"Map", "ArrayList", "HashMap"}
@@ -155,12 +155,12 @@ class JavaLowering(JavaExpressions):
 
     def _enum(self, node: Node, constants: Sequence[Node]) -> None:
         """A constant with no arguments stands for its name."""
-        owner, names = self.own_class, []
+        owner, names = self.own_class or UNKNOWN, []
         for constant in constants:
             name = constant.child_by_field_name("name") or constant
             value: Expr = Const(self.text(name))
             if constant.child_by_field_name("arguments"):
-                value = self.lazily(constant, lambda c=constant: self._constant(owner, c))  # type: ignore[misc]
+                value = self.lazily(constant, partial(self._constant, owner, constant))
             self.declare_field(Variable(name), value, is_static=True)
             names.append(Name(self.field_key(self.text(name)), constant.end_byte, None))
         header = node.child_by_field_name("name") or node
@@ -168,7 +168,7 @@ class JavaLowering(JavaExpressions):
         values.style = "static"
         self.declare_method(values, header, ())
 
-    def _constant(self, owner: Class, constant: Node) -> Expr:
+    def _constant(self, owner: Expr, constant: Node) -> Expr:
         return self.call(owner, self.arguments(constant), (), constant)
 
     def statement_field_declaration(self, node: Node) -> None:
@@ -217,10 +217,6 @@ class JavaLowering(JavaExpressions):
             lambda: self.body(node.child_by_field_name("body")),
             is_injected=bool(is_constructor or provides or injects),
         )
-        if self.scope.kind != "class":
-            # A source file may be one class's body, with no declaration round it.
-            self.declare(name, Function(method), 0)
-            return
         self.declare_method(method, node, annotations)
         if provides:
             self._provide(method, node, provides)
@@ -280,7 +276,7 @@ class JavaLowering(JavaExpressions):
         owner, name, (first, *rest) = call.callee.owner, last_name(call.callee) or "", call.args
         if not rest and (setter := _SETTER.fullmatch(name)):
             self.store(Get(owner, Const(setter[1].lower() + setter[2])), "set", first, call.at)
-        elif name == "addAll" and getattr(owner, "name", "") == "Collections":
+        elif name == "addAll" and last_name(owner) == "Collections":
             self.store(first, "extend", ListOf(rest), call.at)
         else:
             super().change(call)

@@ -62,12 +62,10 @@ class Declarations(Names):
         return declared
 
     @property
-    def own_class(self) -> Class:
-        """The class whose members are being declared."""
+    def own_class(self) -> Class | None:
+        """None in a file that is one class's body, or whose class did not parse."""
         owner = self.scope.owner
-        if self.scope.kind != "class" or not isinstance(owner, Class):
-            raise ValueError("a member outside a class")
-        return owner
+        return owner if self.scope.kind == "class" and isinstance(owner, Class) else None
 
     def declare_field(self, variable: Variable, value: Expr | None, is_static: bool) -> None:
         """`value` is for a field with no initialiser."""
@@ -76,6 +74,9 @@ class Declarations(Names):
         if value is None and variable.value is not None:
             value = self.later(variable.value, Get(Name("this", at, None), Const(name)))
         self.scope.written_types[name] = self.text(variable.type)
+        if owner is None:
+            self.declare(name, value or NOTHING, self.scope.at, at)
+            return
         if declared := self.declared_type(variable.type):
             owner.field_types[key] = declared
         if is_static:

@@ -78,7 +78,7 @@ class NamespaceImports(Imports):
         return self.namespaces_of(path)
 
     def namespaces_of(self, path: str) -> list[str]:
-        found = self.NAMESPACE.findall(self.sources.searchable(path))
+        found = self.sources.ask(path, self.NAMESPACE.findall)
         return list(dict.fromkeys(map(decoded, found))) or [""]
 
     def files_declaring(self, namespace: str, name: str, user: str) -> list[str]:
@@ -109,7 +109,7 @@ class NamespaceImports(Imports):
 
     def top_level_types(self, path: str) -> dict[str, list[str]]:
         """Each with the words that follow its name, among which are its bases."""
-        found = TYPE_DECLARATION.findall(self.sources.searchable(path))
+        found = self.sources.ask(path, TYPE_DECLARATION.findall)
         return {
             decoded(name): [*map(decoded, _WORD.findall(rest))]
             for indent, name, rest in found
@@ -117,7 +117,7 @@ class NamespaceImports(Imports):
         }
 
     def visible_from(self, path: str) -> list[str]:
-        written = map(decoded, self.search(self.sources.searchable(path)))
+        written = map(decoded, self.sources.ask(path, self.search))
         return [*self.implied(path), *(self.key_of_import(name, path) for name in written)]
 
     def has_member(self, path: str, class_name: str, member: str) -> bool:

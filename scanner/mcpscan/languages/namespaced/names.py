@@ -59,6 +59,7 @@ class Names(Lowering):
     # Types whose values are plain data, and those that only wrap the type that they are given.
     PLAIN_TYPES: ClassVar[frozenset[str]]
     WRAPPER_TYPES: ClassVar[frozenset[str]]
+    HAS_LOWER_CASE_NAMESPACES: ClassVar[bool] = False
     module: ClassModule
 
     def __init__(self, module: ClassModule) -> None:
@@ -100,7 +101,8 @@ class Names(Lowering):
         for scope in self.scope.outwards():
             if scope.kind == "class" and (member := self._member(scope, key, at)):
                 return member
-            if scope.kind == "function" and not of_class and _has_variable(scope, name, at):
+            is_searched = scope.kind == "module" or (scope.kind == "function" and not of_class)
+            if is_searched and _has_variable(scope, name, at):
                 return Name(name, at, self.guard)
         if (not called or name in self.aliases) and (found := self.type_called(name)):
             return found
@@ -188,7 +190,7 @@ class Names(Lowering):
             if found := self._type_in(".".join(words[:count]), words[count]):
                 return members_of(found, words[count + 1 :])
         count = standard[0].count(".") if standard else 0
-        if not standard and words[0].islower():
+        if not standard and self.HAS_LOWER_CASE_NAMESPACES:
             count = next((index for index, word in enumerate(words) if not word.islower()), 0)
         module = ".".join(words[:count]) if count and not standard else self.STANDARD
         return members_of(Import(module, words[count]), words[count + 1 :])
@@ -236,4 +238,5 @@ def is_library_name(expr: Expr) -> bool:
 
 
 def _has_variable(scope: Scope, name: str, at: int) -> bool:
-    return any(binding.at <= at <= binding.until for binding in scope.bindings.get(name, ()))
+    visible = (b for b in scope.bindings.get(name, ()) if b.at <= at <= b.until)
+    return any(not isinstance(binding.value, Class) for binding in visible)
