@@ -118,6 +118,8 @@ def _references(
     ev: Evaluator, scope: ir.Scope, users: Iterable[Spelling]
 ) -> Iterator[escapes.Located]:
     """Where a function or a class is taken as a value, and not just called or looked into."""
+    if scope.kind == "class" and not ev.language.classes_are_values:
+        return
     for node, where in escapes.reads(ev, users, called=False):
         if escapes.is_taken(ev, node, where) and _may_be(
             ev, node, running.summary_frame(ev, where), scope
@@ -252,14 +254,12 @@ def instances_of(ev: Evaluator, owner: ClassValue) -> Results:
         kinds = [owner, *classes.subclasses(ev, owner), *classes.implementations(ev, owner)]
         for kind in kinds:
             nodes = [*_call_sites(ev, kind.node.scope)[0], *_made_by_itself(kind.node.scope)]
-            ev.allow_for(len(nodes))
-            made = [
-                result
-                for node in nodes
-                for result in ev.attempt(
-                    partial(_made_at, ev, owner, kind, node), only(NOT_FOLLOWED)
-                )
-            ]
+            made: Results = []
+            confirmed = 0
+            for node in nodes:
+                if here := ev.attempt(partial(_made_at, ev, owner, kind, node), only(NOT_FOLLOWED)):
+                    made += here
+                    ev.allow_for(confirmed := confirmed + 1)
             if not made and kind is not owner:
                 # A subclass that only a framework instantiates.
                 made = [

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from mcpscan.evaluate import classes, paths
+from mcpscan.evaluate import branches, classes, paths
 from mcpscan.evaluate.choices import DIRECT, Choices, Pairing, joined
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import (
@@ -24,6 +24,7 @@ from mcpscan.evaluate.values import (
     Map,
     Member,
     Object,
+    Repeated,
     Results,
     Seq,
     T,
@@ -118,11 +119,14 @@ def layouts(ev: Evaluator, value: Value) -> list[tuple[list[Lazy], Choices]]:
         return [([lazy for lazy, _ in elements(ev, value)], DIRECT)]
     found: list[tuple[list[Lazy], Choices]] = [([], DIRECT)]
     for item in value.items:
-        if not isinstance(item[0], ir.Spread):
+        if isinstance(item[0], Repeated):
+            tails = _turns(ev, item)
+        elif isinstance(item[0], ir.Spread):
+            tails = read_spread(ev, value, ev.values(*item), partial(layouts, ev))
+        else:
             for items, _ in found:
                 items.append(item)
             continue
-        tails = read_spread(ev, value, ev.values(*item), partial(layouts, ev))
         pairing = Pairing(tails)
         found = [
             ([*items, *tail], both)
@@ -157,8 +161,9 @@ def item_at(ev: Evaluator, seq: Seq, index: int) -> Results:
 def sliced(ev: Evaluator, owner: Value, start: Value) -> Results:
     if not isinstance(owner, Seq):
         return only(part_of(owner))
-    skipped = start if isinstance(start, int) else 0
-    return [(Seq(items[skipped:]), via) for items, via in layouts(ev, owner)]
+    if not (isinstance(start, int) and start):
+        return only(owner)
+    return [(Seq(items[start:]), via) for items, via in layouts(ev, owner)]
 
 
 def entries(ev: Evaluator, value: Value) -> list[tuple[Entry, Choices]]:
@@ -255,11 +260,37 @@ def _appended(seq: Seq, additions: Sequence[Change]) -> Seq:
         expr, frame = changed_value(change)
         if change.store.kind == "prepend":
             items.insert(0, (expr, frame))
+        elif change.store.kind == "append" and _is_alone_in_loop(change, additions):
+            items.append((Repeated(change.store.guard, change.store.value), frame))
         else:
             items.append((ir.Spread(expr) if change.store.kind == "extend" else expr, frame))
     longer = Seq(items)
     longer.changes = (*seq.changes, *additions)
     return longer
+
+
+def _is_alone_in_loop(change: Change, additions: Sequence[Change]) -> bool:
+    """Items that one loop adds in turn, as `-e` and a name are, only make sense together."""
+
+    def loop_of(one: Change) -> object:
+        return next((g.key for g in branches.chain(one.store.guard) if g.test is None), None)
+
+    loop = None if change.certain else loop_of(change)
+    return loop is not None and sum(loop_of(other) == loop for other in additions) == 1
+
+
+def _turns(ev: Evaluator, item: Lazy) -> list[tuple[list[Lazy], Choices]]:
+    """What a loop adds, in order, for each set of choices that are made outside it."""
+
+    def is_inside(fork: object) -> bool:
+        return isinstance(fork, tuple) and item[1] in fork
+
+    turns: dict[frozenset[tuple[Hashable, object]], dict[object, Lazy]] = {}
+    for value, via in ev.values(*item):
+        outer = frozenset(pick for pick in via.picks.items() if not is_inside(pick[0]))
+        turn = tuple(p for fork, p in via.picks.items() if is_inside(fork) and type(p) is not bool)
+        turns.setdefault(outer, {}).setdefault(turn, ready(value, Choices({}, via.trace, via.soft)))
+    return [([*items.values()], Choices(dict(outer))) for outer, items in turns.items()]
 
 
 def entry_list(ev: Evaluator, owner: Map, view: str) -> Seq:

@@ -39,7 +39,8 @@ class Evaluator(ABC):
     def __init__(self, modules: Modules) -> None:
         self.modules, self.index = modules, modules.index
         self.tree, self.language = self.index.tree, self.index.language
-        self.steps, self._ceiling = 0, limits.MAX_STEPS
+        self.steps = 0
+        self._ceiling = self._budget = limits.MAX_STEPS
         # The limit that made this question's answer incomplete, if one did.
         self.cut_short: str | None = None
         self._cuts = self._callers = self._optional = 0
@@ -70,7 +71,8 @@ class Evaluator(ABC):
     def instances_of(self, owner: ClassValue) -> Results:
         """Every instance that the repository makes of a class or its subclasses."""
 
-    def begin_question(self) -> None:
+    def begin_question(self, steps: int = limits.MAX_STEPS) -> None:
+        self._ceiling = self._budget = steps
         self.steps, self.cut_short, self._outermost_cycle = 0, None, _NO_CYCLE
         self._provisional.clear()
         self._unfinished.clear()
@@ -91,7 +93,7 @@ class Evaluator(ABC):
         if self.steps > self._ceiling and (
             self._optional or self.steps > self._ceiling + self.extra_steps
         ):
-            raise OverLimit(f"the limit of {limits.MAX_STEPS} evaluation steps")
+            raise OverLimit(f"the limit of {self._budget} evaluation steps")
 
     def cut(self, limit: str) -> None:
         """Notes that something was left out, for the diagnostic that the question then gets."""
@@ -149,7 +151,7 @@ class Evaluator(ABC):
 
     def _remember_failure(self, key: _Key, limit: OverLimit, steps: int) -> None:
         """The innermost expression that took most of the steps is not tried again."""
-        if steps > limits.MAX_STEPS // 2 and not (self._optional or limit.is_placed):
+        if steps > self._budget // 2 and not (self._optional or limit.is_placed):
             limit.is_placed = True
             self._settled[key], self._incomplete[key] = only(NOT_FOLLOWED), str(limit)
 

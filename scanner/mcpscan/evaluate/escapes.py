@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from mcpscan.evaluate import classes, running, summaries
 from mcpscan.evaluate.core import Evaluator
+from mcpscan.evaluate.limits import MAX_HOLDERS
 from mcpscan.evaluate.values import ClassValue, Closure, origin_of
 from mcpscan.index.modules import Spelling
 from mcpscan.index.uses import Keys, Use, is_receiver
@@ -68,7 +69,10 @@ class _Search:
 
     def run(self, starts: Iterable[Located]) -> Iterator[Arrival]:
         self.add(_Holder(*start) for start in starts)
-        for holder in self.pending:
+        for count, holder in enumerate(self.pending):
+            if count > MAX_HOLDERS:
+                self.ev.cut(f"the limit of {MAX_HOLDERS} places that one value is followed to")
+                return
             self.ev.step()
             for use in self.ev.uses(holder.scope).of.get(holder.node, ()):
                 if isinstance(use.node, ir.Call) and use.kind == "called":

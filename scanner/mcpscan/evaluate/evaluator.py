@@ -27,6 +27,7 @@ from mcpscan.evaluate.values import (
     Computed,
     Frame,
     Map,
+    Repeated,
     Results,
     Seq,
     Value,
@@ -91,5 +92,6 @@ _HANDLERS: dict[type, Callable[[Evaluator, Any, Frame], Results]] = {
     ir.Operation: operators.operation,
     ir.Not: operators.negation,
     ir.When: branches.when,
+    Repeated: branches.when,
     ir.Either: branches.either,
 }

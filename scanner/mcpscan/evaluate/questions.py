@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from mcpscan.evaluate.core import Evaluator
-from mcpscan.evaluate.limits import MAX_FILE_STEPS, OverLimit
+from mcpscan.evaluate.limits import MAX_DETAIL_STEPS, MAX_FILE_STEPS, MAX_STEPS, OverLimit
 from mcpscan.model.diagnostics import PAST_A_LIMIT, Diagnostic
 from mcpscan.model.records import Place
 
@@ -26,7 +26,7 @@ class Questions:
         `about` names what is missing then, where that is less than a connection.
         """
         ev, code = self._ev, "not-followed"
-        ev.begin_question()
+        ev.begin_question(MAX_DETAIL_STEPS if about else MAX_STEPS)
         try:
             if self._spent[place.path] > MAX_FILE_STEPS + ev.extra_steps:
                 raise OverLimit(_FILE_LIMIT)

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self, TypeAlias, TypeVar, cast
 
 from mcpscan.evaluate.choices import DIRECT, Choices
 from mcpscan.languages.imports import LocalModule
-from mcpscan.languages.ir import Call, Class, Expr, Pair, Scope, Spread, Store
+from mcpscan.languages.ir import Call, Class, Expr, Pair, Scope, Spread, Store, When
 from mcpscan.model.records import Place
 from mcpscan.model.text import PLACEHOLDER, WITHHELD, fill_holes, has_hole, hole, names_credential
 
@@ -40,6 +40,12 @@ class Computed(Expr):
 
     def __init__(self, compute: Callable[[], Results]) -> None:
         self.compute = compute
+
+
+class Repeated(When):
+    """A list's item that a loop adds. It stands for one item for each turn of the loop."""
+
+    __slots__ = ()
 
 
 class Secret(str):
@@ -75,18 +81,42 @@ class Change(NamedTuple):
         return id(self.store), self.frame
 
 
+class _Likeness:
+    """Keeps its hash, since it holds those of the objects that its own is made of."""
+
+    __slots__ = ("_hash", "_traits")
+
+    def __init__(self, traits: Hashable) -> None:
+        self._traits, self._hash = traits, hash(traits)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Likeness) and self._traits == other._traits
+
+
 class Object:
     changes: tuple[Change, ...] = ()
     # The library name that this came from, if any.
     origin: Symbol | None = None
 
+    _likeness: _Likeness | None = None
+
     def likeness(self) -> Hashable:
         """Objects with the same one cannot be told apart."""
+        if type(self)._traits is Object._traits:
+            return self
+        if self._likeness is None:
+            self._likeness = _Likeness(self._traits())
+        return self._likeness
+
+    def _traits(self) -> Hashable:
         return self
 
     def changed(self, changes: Iterable[Change]) -> Self:
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
+        vars(twin).update(vars(self), _likeness=None)
         known = {change.event for change in changes}
         twin.changes = (*(c for c in self.changes if c.event not in known), *changes)
         return twin
@@ -98,7 +128,7 @@ class Seq(Object):
     def __init__(self, items: Sequence[Lazy], kind: str = "list") -> None:
         self.items, self.kind = items, kind
 
-    def likeness(self) -> Hashable:
+    def _traits(self) -> Hashable:
         return self.kind, *self.items
 
 
@@ -111,7 +141,7 @@ class Map(Object):
     def __init__(self, pairs: Sequence[Pair], frame: Frame, at: int = -1, path: str = "") -> None:
         self.pairs, self.frame, self.at, self.path = pairs, frame, at, path
 
-    def likeness(self) -> Hashable:
+    def _traits(self) -> Hashable:
         return self.parts or (id(self.pairs) if self.pairs else 0, self.frame), *_events(self)
 
     def place(self, at: int) -> Place | None:
@@ -129,7 +159,7 @@ class Closure(Object):
     def __init__(self, scope: Scope, parent: Frame, this: Value = None) -> None:
         self.scope, self.parent, self.this = scope, parent, this
 
-    def likeness(self) -> Hashable:
+    def _traits(self) -> Hashable:
         return self.scope, self.parent, self.this
 
 
@@ -154,7 +184,7 @@ class Instance(Object):
         self.attributes: dict[object, Lazy] = {}
         self.unchanged = self
 
-    def likeness(self) -> Hashable:
+    def _traits(self) -> Hashable:
         return self.unchanged, *_events(self)
 
     def may_be(self, other: Value) -> bool:
@@ -202,7 +232,7 @@ class Member(Object):
         origin = origin_of(owner)
         self.origin = origin.then(key) if origin and isinstance(key, str) else origin
 
-    def likeness(self) -> Hashable:
+    def _traits(self) -> Hashable:
         return (
             likeness_of(self.owner),
             self.key,
@@ -220,7 +250,7 @@ class External(Object):
         self.origin = origin and Symbol(origin.module, (*origin.names, CALLED))
         self.name = origin.names[-1] if origin and origin.names else None
 
-    def likeness(self) -> Hashable:
+    def _traits(self) -> Hashable:
         return self.call, self.frame, id(self.args), likeness_of(self.callee), *_events(self)
 
 
@@ -230,7 +260,7 @@ class FileText(Object):
     def __init__(self, path: str, reader: str) -> None:
         self.path, self.reader = path, reader
 
-    def likeness(self) -> Hashable:
+    def _traits(self) -> Hashable:
         return self.path, self.reader
 
 

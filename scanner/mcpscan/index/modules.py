@@ -24,6 +24,7 @@ class Modules:
         # Of files other than source, such as a config that code loads.
         self.unread: list[Diagnostic] = []
         self._modules: dict[str, Module | Diagnostic] = {}
+        self._base_lists: dict[bytes, bytes] = {}
         self._reaches: dict[tuple[str, bool], Reach] = {}
         self._variable_writers: dict[tuple[ir.Scope, str], list[tuple[ir.Scope, str]]] = {}
         self._attribute_writers: dict[tuple[ir.Scope, str], list[ir.Scope]] = {}
@@ -41,6 +42,9 @@ class Modules:
 
     def each(self, paths: Iterable[str]) -> Iterator[Module]:
         return (module for path in paths if (module := self.module(path)))
+
+    def parsed_bytes(self) -> int:
+        return sum(len(m.source) for m in self._modules.values() if isinstance(m, Module))
 
     def is_parsed(self, path: str) -> bool:
         return path in self._modules
@@ -110,9 +114,10 @@ class Modules:
 
         def lists_bases(data: bytes) -> bool:
             """Under the class's own name, or in a file that may rename it."""
-            lists = pattern.findall(data)
+            if (lists := self._base_lists.get(data)) is None:
+                lists = self._base_lists[data] = b" ".join(pattern.findall(data))
             is_renamed = f"{name} as ".encode() in data or f"= {name}\n".encode() in data
-            return any(is_renamed or has_word(text, name) for text in lists)
+            return bool(lists) and (is_renamed or has_word(lists, name))
 
         home = base.module
         paths = [home.path, *self.index.users_of(home.path, name)]

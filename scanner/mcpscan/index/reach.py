@@ -17,9 +17,6 @@ class Reach:
         self._index, self._homes = index, dict.fromkeys(sorted(homes))
         self._meets: dict[str, bool] = {}
 
-    def has_home(self, path: str) -> bool:
-        return path in self._homes
-
     def has_dependent(self, unit: str) -> bool:
         return unit in self.units or unit in self.test_units
 

@@ -69,6 +69,8 @@ class Language:
     members_visible_in_class: bool = False
     # Whether a class's methods may be declared in other files of its unit, as `Type.method`.
     detached_methods: bool = False
+    # Whether a class can be kept in a variable or a table, and called from there.
+    classes_are_values: bool = False
     # Whether passing a null gives a parameter its default.
     null_takes_default: bool = False
     # Whether a loop over a map gives pairs of a key and a value, rather than keys.

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from functools import reduce
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial, reduce
 from typing import NamedTuple
 
 from mcpscan.evaluate import collections, running
@@ -14,6 +14,8 @@ from mcpscan.index.uses import is_receiver
 from mcpscan.languages import ir
 from mcpscan.languages.module import Module
 from mcpscan.model.records import Place
+
+_SHORT_TRY_STEPS = 1_000
 
 
 class Assignment(NamedTuple):
@@ -42,13 +44,21 @@ class Assignments:
         self._ev = ev
         self._by_call: dict[ir.Call, list[Assignment]] = {}
 
-    def record(self, assignment: Assignment) -> None:
+    def record(self, assignment: Assignment, holds: Callable[[Results], Results]) -> None:
+        """`holds` gives the connections in values."""
         ev = self._ev
         # Most objects with a field such as `tools` are known to be of the repository's own classes.
         by_type = ev.values(assignment.owner, running.summary_frame(ev, assignment.scope))
         if not any(is_opaque(owner) for owner, _ in by_type):
             return
-        owners = ev.values(assignment.owner, ev.open_frame(assignment.scope))
+        frame = ev.open_frame(assignment.scope)
+        # Either side may settle it, so each gets a short try before the owner is sought at length.
+        owners = ev.within(_SHORT_TRY_STEPS, lambda: ev.values(assignment.owner, frame))
+        if owners is None:
+            stored = partial(ev.values, assignment.store.value, frame)
+            if ev.within(_SHORT_TRY_STEPS, lambda: holds(stored())) == []:
+                return
+            owners = ev.values(assignment.owner, frame)
         for call in dict.fromkeys(v.call for v, _ in owners if isinstance(v, External)):
             if call.scope is not assignment.scope:
                 self._by_call.setdefault(call, []).append(assignment)

@@ -48,19 +48,19 @@ class Attribution:
         """
         meanings, naming = ("attaches", "amends"), set(self.prefilter.candidates)
         reach = Reach(self.ev.index, {site.place.path for site in sites})
-        reached: dict[ir.Call, None] = {}
+        passed_to: dict[ir.Call, None] = {}
 
         def follow(node: ir.Call) -> None:
-            found = escapes.arrivals(self.ev, [(node, node.scope)], depth=0)
-            reached.update((arrival.call, None) for arrival in found)
+            arrivals = escapes.arrivals(self.ev, [(node, node.scope)], depth=0)
+            passed_to.update((arrival.call, None) for arrival in arrivals)
 
-        others = self._paths(reach, _methods_that(meanings))
-        for node, place in sites if any(path not in naming for path, _ in others) else ():
-            if isinstance(node, ir.Call) and not self.ev.index.is_test(place.path):
+        for node, place in sites if any(self._paths(reach, _methods_that(meanings))) else ():
+            if isinstance(node, ir.Call):
                 self.questions.ask(place, partial(follow, node), _OF_A_CALL)
-        naming.update(call.scope.module.path for call in reached)
+        naming.update(call.scope.module.path for call in passed_to)
         for call, rule in self._method_calls(reach, meanings, naming):
-            self.questions.ask(place_of(call), partial(self.flow.record, call, rule), _OF_A_CALL)
+            record = partial(self.flow.record, call, rule, call in passed_to)
+            self.questions.ask(place_of(call), record, _OF_A_CALL)
 
     def run(self, connected: dict[str, list[int]]) -> None:
         ev, ask = self.ev, self.questions.ask
@@ -75,7 +75,9 @@ class Attribution:
                     if self._is_near(assignment.scope):
                         ask(
                             assignment.place,
-                            partial(self.flow.assignments.record, assignment),
+                            partial(
+                                self.flow.assignments.record, assignment, self.flow.held_by_all
+                            ),
                             _OF_AN_AGENT,
                         )
         for site in sites:

@@ -77,6 +77,13 @@ def _join_literals_to_clients(kept: Usages) -> None:
     for key, uses in kept.items():
         for place in (p for use in uses if not use.sighting.evidence.inferred for p in use.trace):
             readers[place.path, key[2]][key] = None
+    read = {
+        place
+        for key, uses in kept.items()
+        for use in uses
+        if key[2] != DYNAMIC and not use.from_shape
+        for place in (key[:2], *use.trace)
+    }
     for key, uses in list(kept.items()):
         path, line, identity = key
         row = uses[0] if uses[0].sighting.evidence.inferred else None
@@ -90,7 +97,7 @@ def _join_literals_to_clients(kept: Usages) -> None:
             if (row or not use.from_shape) and {(path, line), (path, line + 1)} & set(use.trace)
         ]
         # A trace has a limited length, so it may name the row's file and not its line.
-        if clients or (row and others):
+        if clients or (row and (others or (path, line) in read)):
             del kept[key]
         for other in clients or others if row and identity != DYNAMIC else ():
             assert row is not None

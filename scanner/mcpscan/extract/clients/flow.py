@@ -6,18 +6,13 @@ managers and adapters with no rule for each. An agent stops the flow.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any
-
 from mcpscan.evaluate import collections, running
-from mcpscan.evaluate.choices import DIRECT, Choices, joined, through
+from mcpscan.evaluate.choices import joined, through
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import (
-    CALLED,
     Arguments,
     Closure,
     External,
-    Frame,
     Instance,
     Lazy,
     Map,
@@ -29,12 +24,6 @@ from mcpscan.evaluate.values import (
     Value,
     arguments,
     arguments_of,
-    call_chain,
-    is_absent,
-    is_hole,
-    is_opaque,
-    only,
-    origin_of,
     ready,
 )
 from mcpscan.extract.clients import agents
@@ -42,12 +31,10 @@ from mcpscan.extract.clients.assignments import Assignments
 from mcpscan.extract.clients.configured import Configured
 from mcpscan.extract.clients.connections import Reader
 from mcpscan.extract.clients.found import Connection, Connections
+from mcpscan.extract.clients.objects import LibraryObjects
 from mcpscan.extract.clients.sealing import Sealer
 from mcpscan.extract.clients.selection import (
     CallArguments,
-    Reading,
-    read_fields,
-    select,
     select_all,
     texts,
 )
@@ -57,51 +44,23 @@ from mcpscan.index.reach import Reach
 from mcpscan.languages import ir
 from mcpscan.model.records import Place
 from mcpscan.model.text import has_hole, hole
-from mcpscan.rulebook.code_rules import Rule, Rulebook
+from mcpscan.rulebook.code_rules import Rulebook
 
-LaterCall = tuple[ir.Call, Rule]
-# A function tool whose file neither makes a connection nor calls a tool is followed this far.
-_PLAIN_TOOL_STEPS = 2_000
+# Past this, a function tool is taken to hold no connection, unless it calls a server's tool itself.
+_TOOL_STEPS = 1_500
 _UNKNOWN_ARGUMENT = hole("an argument")
 
 
-def source_of(value: Value) -> External | None:
-    return next(call_chain(value), None)
-
-
-class Flow:
+class Flow(LibraryObjects):
     def __init__(self, ev: Evaluator, rules: Rulebook, configured: Configured) -> None:
-        self.ev, self.rules, self.configured = ev, rules, configured
-        # By the call that made an object: later calls that hand it a transport or a setting.
-        self.later_calls: dict[ir.Call, list[LaterCall]] = {}
-        # By the call that made a pair of transports: the calls that connect a server to one end.
-        self.peers: dict[ir.Call, list[LaterCall]] = {}
+        super().__init__(ev, rules)
+        self.configured = configured
         self.assignments = Assignments(ev)
         self.by_name: dict[str | None, Connections] = {}
         self.sealer = Sealer(ev)
         self._connecting: set[ir.Call] = set()
         # Where the connections that are being followed can get to.
         self.reach = Reach(ev.index, ())
-
-    def rules_for(self, value: External) -> list[Rule]:
-        origin, callee = value.origin, value.callee
-        if origin is not None:
-            is_result = origin.names[-2:-1] == (CALLED,)
-            return [] if is_result else self.rules.matching(origin.module, origin.names[:-1])
-        if not (isinstance(callee, Member) and isinstance(callee.owner, Instance)):
-            return []
-        # A method that a library's decorator adds to the repository's own class.
-        imports = self.ev.index.written_imports(value.call.scope.module.path)
-        return [
-            rule
-            for rule in self.rules.for_method(str(callee.key))
-            if rule.connects and any(self.rules.is_under(name, rule.packages) for name in imports)
-        ]
-
-    def library_calls(self, value: Value) -> list[tuple[External, Choices]]:
-        """The value as a library's object: itself, or the part that a subclass inherits."""
-        found = running.library_part(self.ev, value) if isinstance(value, Instance) else only(value)
-        return [(made, via) for made, via in found if isinstance(made, External)]
 
     def made_by(self, value: External) -> Connections:
         """The connections that the call itself makes."""
@@ -198,16 +157,15 @@ class Flow:
     def _returned_connections(self, function: Closure) -> Results:
         """Most functions that an agent is given are plain tools, in files that make or use none."""
         module, index = function.scope.module, self.ev.index
-        calls_tools = any(module.offsets(word) for word in self.rules.tool_methods)
-        if not calls_tools and not self.reach.has_dependent(index.unit_of(module.path)):
+        tool_calls = [at for word in self.rules.tool_methods for at in module.offsets(word)]
+        if not tool_calls and not self.reach.has_dependent(index.unit_of(module.path)):
             return []
 
-        def held() -> Results:
-            return self.held_by_all(self.returned_by(function))
-
-        if calls_tools or self.reach.has_home(module.path):
-            return self.ev.attempt(held, [])
-        return self.ev.within(_PLAIN_TOOL_STEPS, held) or []
+        held = self.ev.within(_TOOL_STEPS, lambda: self.held_by_all(self.returned_by(function)))
+        scope = function.scope
+        if held is None and any(scope.at <= at < scope.end for at in tool_calls):
+            self.ev.cut(f"the limit of {_TOOL_STEPS} evaluation steps for a function tool")
+        return held or []
 
     def _in_entries(self, source: Map) -> Results:
         listed = collections.entries(self.ev, source)
@@ -260,62 +218,6 @@ class Flow:
                 return _picked(held, names) or held
         return held
 
-    def record(self, call: ir.Call, rule: Rule) -> None:
-        """Notes a call that changes its receiver, so that the receiver can be asked about it."""
-        assert isinstance(call.callee, ir.Get)
-        frame = self.ev.open_frame(call.scope)
-        for receiver, _ in (
-            self.ev.values(call.callee.owner, frame) if self._may_change(call, rule) else ()
-        ):
-            if self.served_by(receiver):
-                given = CallArguments(arguments_of(call, frame), rule.signature)
-                for end, _ in select_all(self.ev, given, rule.selectors("attaches")):
-                    if pair := source_of(end):
-                        _add(self.peers, pair.call, (call, rule))
-                continue
-            chain = list(self._chain(receiver))
-            if "attaches" in rule.data:
-                # In a builder's chain, what any link is given goes to the agent that starts it.
-                chain = [m for m in chain if any(r.agent for r in self.rules_for(m))][:1] or chain[
-                    :1
-                ]
-            for made in chain:
-                _add(self.later_calls, made.call, (call, rule))
-
-    def _may_change(self, call: ir.Call, rule: Rule) -> bool:
-        """Many objects have a `connect` or a `run`. Types rule most out, with no search."""
-        ev, summary = self.ev, running.summary_frame(self.ev, call.scope)
-        given = CallArguments(arguments_of(call, summary), rule.signature)
-        handed = (
-            v for selector in rule.selectors("attaches") for v, _ in select(ev, given, selector)
-        )
-        if not (
-            rule.connects
-            or "amends" in rule.data
-            or any(isinstance(v, Object) or is_hole(v) for v in handed)
-        ):
-            return False
-        methods = [v for v, _ in ev.values(call.callee, summary) if is_opaque(v) or is_absent(v)]
-        return any(
-            not origin or self.rules.is_library(origin.module) for origin in map(origin_of, methods)
-        )
-
-    def _chain(self, value: Value) -> Iterable[External]:
-        return call_chain(source_of(value) or next((m for m, _ in self.library_calls(value)), None))
-
-    def _later(
-        self, value: External, meaning: str
-    ) -> Iterable[tuple[ir.Call, Rule, Frame, Choices]]:
-        for call, rule in self.later_calls.get(value.call, ()):
-            if meaning in rule.data and isinstance(call.callee, ir.Get):
-                frame = self.ev.open_frame(call.scope, value.frame)
-                receivers = self.ev.values(call.callee.owner, frame)
-                routes = [
-                    w for v, w in receivers if any(m.call is value.call for m in self._chain(v))
-                ]
-                for via in {frozenset(w.picks.items()): w for w in routes}.values():
-                    yield call, rule, frame, via.picks_only()
-
     def attached_to(self, value: External) -> Results:
         found: Results = []
         for call, rule, frame, via in self._later(value, "attaches"):
@@ -324,48 +226,6 @@ class Flow:
             for made, _ in self.ev.values(call, frame) if not held else ():
                 held += self.made_by(made) if isinstance(made, External) else []
             found += joined(joined(held, via), through(place_of(call)))
-        return found
-
-    def amended(
-        self, value: External, rows: list[tuple[Reading, Choices]]
-    ) -> list[tuple[Reading, Choices]]:
-        for call, rule, frame, _ in self._later(value, "amends"):
-            assert rule.amends is not None
-            given = CallArguments(arguments_of(call, frame), rule.signature)
-            changes = read_fields(self.ev, given, rule.amends)
-            rows = [
-                (Reading(_updated(row.values, change.values), row.unknown), both)
-                for row, via in rows
-                for change, both in joined(changes, via) or [(Reading({}, None), via)]
-            ]
-        return rows
-
-    def served_by(self, value: Value) -> list[tuple[str, Choices]]:
-        """The names of the server objects that a value can be."""
-        found: list[tuple[str, Choices]] = []
-        for made, via in self.library_calls(source_of(value) or value):
-            for rule in (rule for rule in self.rules_for(made) if "serves" in rule.data):
-                given = CallArguments(made.args, rule.signature)
-                names = [
-                    n
-                    for n in texts(self.ev, given, rule.selectors("serves", "name"))
-                    if not is_hole(n[0])
-                ]
-                names = names or [(agents.variable_name(made.call) or "server", DIRECT)]
-                found += joined(joined(names, via), through(place_of(made.call)))
-        return found
-
-    def peers_of(self, pair: External) -> list[tuple[str, Choices]]:
-        found: list[tuple[str, Choices]] = []
-        for call, rule in self.peers.get(pair.call, ()):
-            assert isinstance(call.callee, ir.Get)
-            frame = self.ev.open_frame(call.scope, pair.frame)
-            given = CallArguments(arguments_of(call, frame), rule.signature)
-            for selector in rule.selectors("attaches"):
-                for end, via in select(self.ev, given, selector):
-                    if (source := source_of(end)) and source.call is pair.call:
-                        for server, both in joined(self.ev.values(call.callee.owner, frame), via):
-                            found += joined(self.served_by(server), both)
         return found
 
     def defined_in_code(self, name: str, user: Place) -> Connections:
@@ -393,18 +253,3 @@ def _picked(held: Results, names: list[str]) -> Results:
         for c, via in _connections(held)
         if c.sighting.name in names
     ]
-
-
-def _add(table: dict[ir.Call, list[LaterCall]], key: ir.Call, later: LaterCall) -> None:
-    if later not in table.setdefault(key, []):
-        table[key].append(later)
-
-
-def _updated(values: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    """Lists of tools and of headers grow. Other settings are replaced."""
-    updated = {**values, **changes}
-    for field in ("allowed_tools", "header_names"):
-        before, added = values.get(field), changes.get(field)
-        if before and added:
-            updated[field] = [*before, *([added] if isinstance(added, str) else added)]
-    return updated

@@ -33,7 +33,7 @@ class Connection(Object):
         self.is_doubtful = False
         # Whether its tools are called with the server's name before their own.
         self.namespaced = False
-        self.changes = ()
+        self.changes, self._likeness = (), None
 
     @property
     def key(self) -> ConnectionKey:

@@ -31,6 +31,7 @@ LANGUAGE = Language(
     base_lists=re.compile(rb"(?:extends|implements)\s(?://[^\n]*|[^{;])*+"),
     skipped_endings=(".d.ts",),
     interpreters=("node", "bun", "deno", "tsx", "ts-node", "zx"),
+    classes_are_values=True,
     null_takes_default=True,
     loops_over_pairs=True,
 )

@@ -31,4 +31,5 @@ LANGUAGE = Language(
     base_lists=re.compile(rb"class\s+[^\s(:\[]+\s*(?:\[[^(]*)?\((?:#[^\n]*|[^)])*+"),
     interpreters=("python", "pypy", "uv"),
     members_visible_in_class=True,
+    classes_are_values=True,
 )

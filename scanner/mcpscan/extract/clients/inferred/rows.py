@@ -104,11 +104,10 @@ def entries_of(ev: Evaluator, node: Literal, builds_server: bool) -> list[Entry]
             launch = shapes.launch_from(values)
             if launch and not transport_spelt(launch.command or ""):
                 has_signs = _has_signs(row, values, launch, names, path)
-                # A server keeps its own address in its settings.
-                is_own = (
-                    builds_server
-                    and _is_local(launch)
-                    and not any(map(shapes.lists_servers, names))
+                # A server keeps its own address in its settings, and tells it to others.
+                is_client = values.get("transport_from") and not builds_server
+                is_own = _is_local(launch) and not (
+                    is_client or any(map(shapes.lists_servers, names))
                 )
                 found.append(Entry(launch, both, has_signs and not is_own))
     return found
