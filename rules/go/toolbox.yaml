@@ -3,4 +3,4 @@
   packages: [github.com/googleapis/mcp-toolbox-sdk-go]
   call: NewToolboxClient
   signature: [url]
-  server: {transport: streamable_http, url: url, url_path: /mcp}
+  server: {transport: streamable_http, url: url, appended_path: /mcp}

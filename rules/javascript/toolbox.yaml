@@ -3,4 +3,4 @@
   packages: ["@toolbox-sdk/*"]
   call: ToolboxClient
   signature: [url, session, headers]
-  server: {transport: streamable_http, url: url, url_path: /mcp, header_names: headers}
+  server: {transport: streamable_http, url: url, appended_path: /mcp, header_names: headers}

@@ -6,7 +6,7 @@
   server:
     transport: streamable_http
     url: [url, server_url]
-    url_path: /mcp
+    appended_path: /mcp
     header_names: [client_headers, additional_headers]
 - id: python.toolbox.toolset
   packages: [toolbox_adk, google.adk]
@@ -15,6 +15,6 @@
   server:
     transport: streamable_http
     url: server_url
-    url_path: /mcp
+    appended_path: /mcp
     header_names: additional_headers
     allowed_tools: tool_names

@@ -54,7 +54,7 @@ def describe(values: Mapping[str, Any], fields: Fields) -> Launch | None:
         url = None
     stated = fields.transport or transport_spelt(values.get("transport_from", ""))
     if url is not None and (command is None or _prefers_url(command, url, stated)):
-        launch.url = url = _with_path(url, fields.url_path)
+        launch.url = url = _with_path(url, fields.appended_path)
         launch.transport = stated if stated not in (None, "stdio") else _url_transport(url, fields)
     elif command is not None:
         args = values.get("args", [])

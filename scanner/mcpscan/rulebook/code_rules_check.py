@@ -24,7 +24,7 @@ _FIELDS = _SELECTED | {
     "transport": Transport,
     "url_transport": Transport,
     "url_endings": dict[str, Transport],
-    "url_path": _Text,
+    "appended_path": _Text,
     "runner": _NameList,
     "default_url": _Text,
     "relative_url": Literal[True],

@@ -87,8 +87,7 @@ class ServerRule:
         """A dialect's `secrets` add to the standard ones. Its other fields replace them."""
         fields = fields_from({"like": "standard", **self._entry})
         secrets = (*entry_fields("standard").selectors["secrets"], *fields.selectors["secrets"])
-        # A dialect's `url_path` is a selector, and not the constant that a code rule gives.
-        return replace(fields, selectors={**fields.selectors, "secrets": secrets}, url_path="")
+        return replace(fields, selectors={**fields.selectors, "secrets": secrets})
 
     def selectors(self, field: ConfigField) -> tuple[Selector, ...]:
         return selectors_of(self._entry.get(field, []))

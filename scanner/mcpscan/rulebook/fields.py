@@ -32,7 +32,7 @@ SELECTED_FIELDS = (
     "header_names",
     "secrets",
 )
-CONSTANT_FIELDS = ("like", "transport", "url_transport", "url_endings", "url_path", "runner")
+CONSTANT_FIELDS = ("like", "transport", "url_transport", "url_endings", "appended_path", "runner")
 _NOT_LETTERS = re.compile("[^a-z]")
 
 
@@ -48,7 +48,7 @@ class Fields:
     # The words that the library puts before the command, as `npx` before a package.
     runner: tuple[str, ...] = ()
     # The path that the library appends to a URL that does not have it.
-    url_path: str = ""
+    appended_path: str = ""
     # What the library puts after `url_base` where no `url` is given.
     default_url: str | None = None
     # Whether a `url` that starts with a slash replaces the path of `url_base`, as a link does.
@@ -72,7 +72,7 @@ def fields_from(data: Mapping[str, Any]) -> Fields:
         data.get("url_transport"),
         data.get("url_endings", {}),
         tuple(data.get("runner", ())),
-        data.get("url_path", ""),
+        data.get("appended_path", ""),
         data.get("default_url"),
         data.get("relative_url", False),
         data.get("split_args", False),
