@@ -48,7 +48,7 @@ def _gate() -> int:
     commenting = _switch("comment")
     _switch("upload-sarif")
     if fail_on not in ("", _NEVER, *SEVERITIES):
-        raise McpscanError(f"fail-on takes one of {', '.join(SEVERITIES)}, {_NEVER}")
+        raise McpscanError(f"fail-on must be one of {', '.join(SEVERITIES)}, {_NEVER}")
     if not root.is_dir():
         raise McpscanError("path is not a folder of the checkout")
     policies = tuple(filter(None, map(str.strip, _input("policy").splitlines())))
