@@ -7,8 +7,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from mcpscan.evaluate import classes, collections, documents, environment, named_settings, operators
-from mcpscan.evaluate.choices import DIRECT, SOFT, Choices, joined
+from mcpscan.evaluate import classes, collections, documents, environment, named_settings
+from mcpscan.evaluate.choices import SOFT, Choices, joined
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.named_settings import argument, known_values, set_values
 from mcpscan.evaluate.values import (
@@ -194,20 +194,24 @@ def _field_class(ev: Evaluator, of: ClassValue, name: str) -> ClassValue | None:
 
 def set_by_options(ev: Evaluator, options: Value) -> Results:
     """What a list of functional options stores in the object that each is called with."""
-    rows = operators.rows_of(ev, options) if isinstance(options, Seq) else [((), DIRECT)]
-    return [
-        (Map((), NO_FRAME).changed([change for one in row for change in _stores_of(one)]), via)
-        for row, via in rows
-    ]
+    changes: list[Change] = []
+    # Each combination of the options that are given only sometimes would be too many to try.
+    for item, via in collections.elements(ev, options) if isinstance(options, Seq) else ():
+        made = ev.values(*item)
+        is_given = len(made) == 1 and not via.picks
+        changes += [change for option, _ in made for change in _stores_of(option, is_given)]
+    return only(Map((), NO_FRAME).changed(changes))
 
 
-def _stores_of(option: Value) -> list[Change]:
+def _stores_of(option: Value, is_given: bool) -> list[Change]:
     if not (isinstance(option, Closure) and option.scope.filled().parameters):
         return []
     scope = option.scope
     frame = Frame(scope, option.parent, arguments(), option.this)
-    return [
-        # A call may add to what earlier options stored.
-        Change(s, s.path, frame, s.guard is None and not isinstance(ir.lowered(s.value), ir.Call))
-        for s in scope.stores.get(scope.parameters[0].name, ())
-    ]
+    stores = scope.stores.get(scope.parameters[0].name, ())
+    return [Change(store, store.path, frame, is_given and _replaces(store)) for store in stores]
+
+
+def _replaces(store: ir.Store) -> bool:
+    """A call may add to what earlier options stored."""
+    return store.guard is None and not isinstance(ir.lowered(store.value), ir.Call)
