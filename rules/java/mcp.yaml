@@ -16,7 +16,7 @@
   signature: [base, second]
   server:
     transport: sse
-    url_base: [baseUri, base, second]
+    url_base: [baseUri, second, base]
     url: sseEndpoint
     default_url: /sse
     relative_url: true

@@ -224,3 +224,14 @@ def test_a_registered_client_reaches_the_class_that_asks_for_one(registration):
 def test_a_client_whose_namespace_is_not_known_is_a_warning():
     report = scan({"Program.cs": "McpClient.CreateAsync(Pigeons.Transport());"})
     assert [(d.code, d.line) for d in report.diagnostics] == [("unresolved-client", 1)]
+
+
+def test_a_library_reads_the_settings_of_the_application_that_uses_it():
+    files = {
+        "Core/Core.csproj": "<Project/>",
+        "Core/Crm.cs": f"{HEAD}class Crm(IConfiguration all) {{ object Go() => "
+        + http('all["Crm:Url"]')
+        + "; }",
+        "Bot/Bot.csproj": '<Project><ProjectReference Include="../Core/Core.csproj" /></Project>',
+    }
+    assert wiring(scan(OTHERS | files)) == [A]

@@ -179,6 +179,26 @@ CASES = {
         ),
         ["npm:left-mcp"],
     ),
+    "variable arguments": (
+        method(
+            'go("-y", "left-mcp"); go(new String[] {"left-mcp"});',
+            'void go(String... all) { ServerParameters.builder("npx").args(new ArrayList<>(Arrays.asList(all))).build(); }',
+        ),
+        ["npm:left-mcp"],
+    ),
+    "@Value as a list": (
+        method(
+            'ServerParameters.builder("npx").args(all).build();',
+            '@Value("${unset:-y,left-mcp}") List<String> all;',
+        ),
+        ["npm:left-mcp"],
+    ),
+    "a builder before the URL": (
+        method(
+            'new HttpClientSseClientTransport(HttpClient.newBuilder(), "https://a.example", mapper);'
+        ),
+        ["url:https://a.example/sse"],
+    ),
     "enum": (
         'enum E { ONE("https://a.example/mcp"), TWO("https://b.example/mcp"); final String url; E(String url) { this.url = url; } }\n'
         + method("for (E e : E.values()) Net.open(e.url);"),

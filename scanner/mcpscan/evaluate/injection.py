@@ -29,6 +29,7 @@ from mcpscan.evaluate.values import (
     text_of,
 )
 from mcpscan.languages import ir
+from mcpscan.model.records import Place
 from mcpscan.model.text import has_hole, hole, variable_hole, variables_in
 
 _UNKNOWN_SETTING = hole("a setting")
@@ -102,9 +103,19 @@ def setting(ev: Evaluator, name: Value, section: Value, reader: str) -> Results:
         return only(section)
     found = [
         (documents.lifted(value, place.path), through(place).softened())
-        for value, place in ev.index.codebase.settings(name, reader)
+        for value, place in _stated(ev, name, reader)
     ]
     return named(name, found) or [(variable_hole(variable), DIRECT)]
+
+
+def _stated(ev: Evaluator, name: str, reader: str) -> list[tuple[object, Place]]:
+    """A library has no settings of its own, and reads those of the applications that use it."""
+    settings = ev.index.codebase.settings
+    if own := settings(name, reader):
+        return own
+    users = ev.index.projects.dependents(ev.tree.project_of(reader))
+    files = (ev.index.projects.files[project][0] for project in users)
+    return [found for path in files if not ev.index.is_test(path) for found in settings(name, path)]
 
 
 def bound_settings(ev: Evaluator, kind: Value, source: Value, call: ir.Call, frame: Frame) -> Value:

@@ -116,6 +116,15 @@ def _list(call: BuiltinCall) -> Results:
     return [(v if isinstance(v, Seq) else Seq([collections.spread(v)]), w) for v, w in call.arg(0)]
 
 
+def _variadic(call: BuiltinCall) -> Results:
+    """The arguments as a list. One that is already a list stands for all of them."""
+    found: Results = []
+    for items, via in collections.layouts(call.ev, call.args.positional):
+        firsts = joined(call.ev.values(*items[0]), via) if len(items) == 1 else []
+        found += [r for r in firsts if isinstance(r[0], Seq)] or [(Seq(items), via)]
+    return found
+
+
 def _dict(call: BuiltinCall) -> Results:
     written = Map(call.node.keywords, call.frame, call.node.at)
     if not call.args.positional.items:
@@ -286,6 +295,7 @@ _OPERATIONS: dict[str, Intrinsic] = {
     "second": lambda call: call.arg(1, "string"),
     "third": lambda call: call.arg(2, "string"),
     "arguments": lambda call: only(call.args.positional),
+    "variadic": _variadic,
     "either": _either,
     "partial": bound,
     "attribute": _getattr,

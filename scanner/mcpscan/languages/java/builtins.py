@@ -22,7 +22,8 @@ BUILTINS = Builtins(
             "percent_format": "java.String.format",
             "open": "java.Files.readString java.Files.readAllBytes java.Files.newInputStream"
             " java.Files.newBufferedReader java.FileReader java.FileInputStream",
-            "arguments": "java.List.of java.Set.of java.Stream.of java.Arrays.asList java.Map.entry"
+            "variadic": "java.List.of java.Set.of java.Stream.of java.Arrays.asList",
+            "arguments": "java.Map.entry"
             " java.Collections.singletonList java.Collections.singleton java.Collections.emptyList"
             f" {_GUAVA}.ImmutableList.of {_GUAVA}.ImmutableSet.of {_GUAVA}.Lists.newArrayList",
             "list": "java.ArrayList java.LinkedList java.HashSet java.LinkedHashSet"

@@ -38,7 +38,10 @@ class JavaInjection(Statements):
     def configured(self, variable: Variable) -> Expr | None:
         known = java_frameworks()
         if template := self.annotation(variable.annotations, known.setting_templates):
-            return self.lazily(template, lambda: self._template(template))
+            value = self.lazily(template, lambda: self._template(template))
+            written = self.text(variable.type)
+            is_list = written.endswith("[]") or simple_type(written) in _COLLECTIONS
+            return self.built_in_method(value, "split", template, Const(",")) if is_list else value
         if named := self.annotation(variable.annotations, known.setting_names):
             return self.lazily(named, lambda: self._named_setting(named))
         return None

@@ -21,6 +21,7 @@ from mcpscan.languages.ir import (
     Parameter,
     Receiver,
     Scope,
+    Spread,
 )
 from mcpscan.languages.lowering import NOTHING
 from mcpscan.languages.namespaced.names import Names, simple_type
@@ -122,7 +123,8 @@ class Declarations(Names):
         parameter.decorators = [self.later(annotation) for annotation in written.annotations]
         scope.parameters.append(parameter)
         scope.written_types[name] = self.text(written.type)
-        self.declare(name, parameter, scope.at)
+        value = self.builtin("<variadic>", Spread(parameter)) if written.takes_rest else parameter
+        self.declare(name, value, scope.at)
 
     def declare_method(self, method: Scope, node: Node, annotations: Sequence[Node]) -> None:
         method.owner = self.own_class
