@@ -21,16 +21,19 @@
 - id: java.server.spring-mcp-tool
   packages: [org.springaicommunity.mcp.annotation, org.springframework.ai.mcp.annotation]
   call: McpTool
+  name_setting: spring.ai.mcp.server.name
   tool: {name: name, of_project: true}
 # Without a server's starter, these are the tools of the application's own model.
 - id: java.server.spring-tool
   packages: [org.springframework.ai.tool.annotation]
   call: Tool
+  name_setting: spring.ai.mcp.server.name
   depends_on: [starter-mcp-server, mcp-server-spring, mcp-server-web, mcp-spring-web]
   tool: {name: name, of_project: true}
 - id: java.server.quarkus-tool
   packages: [io.quarkiverse.mcp.server]
   call: Tool
+  name_setting: quarkus.mcp.server.server-info.name
   tool: {name: name, of_project: true}
 
 - id: java.server.stdio

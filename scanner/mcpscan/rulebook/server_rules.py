@@ -25,6 +25,7 @@ class ServerRule(CallPattern):
         super().__init__(data)
         self.id: str = data["id"]
         self.methods, self.signature = words_of(data, "method"), words_of(data, "signature")
+        self.name_setting: str | None = data.get("name_setting")
         self.depends_on = words_of(data, "depends_on")
         self.grants = words_of(data, "grants")
         self.sections = {key: Section(part) for key, part in data.items() if isinstance(part, dict)}

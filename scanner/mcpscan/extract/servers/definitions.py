@@ -54,6 +54,9 @@ def _name(project: Project, built: Built) -> str | None:
     found = project.bounded(
         lambda: [v for c in built.made for v, _ in c.values(project.ev, "builds", "name")]
     )
+    if setting := built.rule.name_setting:
+        stated = project.index.codebase.settings(setting, built.place.path)
+        found = [name for name, _ in stated if isinstance(name, str)]
     names = {name for name in found or () if isinstance(name, str) and name and not has_hole(name)}
     return seal_name(min(names)) if len(names) == 1 else None
 

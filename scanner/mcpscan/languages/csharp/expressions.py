@@ -24,7 +24,7 @@ from mcpscan.languages.lowering import UNKNOWN
 from mcpscan.languages.namespaced.declarations import Variable
 from mcpscan.languages.namespaced.imports import FILE_MARK
 from mcpscan.languages.namespaced.module import ClassModule
-from mcpscan.languages.namespaced.names import part_of_type, parts
+from mcpscan.languages.namespaced.names import part_at, part_of_type, parts
 from mcpscan.model.records import ROOT_PROJECT
 from mcpscan.model.text import ROOT, literal
 
@@ -64,11 +64,11 @@ class CSharpExpressions(CSharpInjection):
         return self.type_of(self.field_text(node, "type"))
 
     def expr_postfix_unary_expression(self, node: Node) -> Expr:
-        value = self.expr(parts(node)[0])
+        value = self.expr(part_at(node, 0))
         return value if node.children[-1].type == "!" else UNKNOWN
 
     def expr_prefix_unary_expression(self, node: Node) -> Expr:
-        value = self.expr(parts(node)[0])
+        value = self.expr(part_at(node, 0))
         return Not(value) if node.children[0].type == "!" else UNKNOWN
 
     def expr_binary_expression(self, node: Node) -> Expr:
@@ -91,7 +91,7 @@ class CSharpExpressions(CSharpInjection):
             return UNKNOWN
         pattern = self.bare(pattern)
         if pattern.type == "constant_pattern":
-            return Operation("==", subject, self.expr(parts(pattern)[0]))
+            return Operation("==", subject, self.expr(part_at(pattern, 0)))
         if name := self.field_text(pattern, "name"):
             self.declare(name, subject, pattern.end_byte)
         self.depth += 1
@@ -111,7 +111,7 @@ class CSharpExpressions(CSharpInjection):
     def expr_switch_expression(self, node: Node) -> Expr:
         written, *arms = parts(node)
         subject, before, options = self.expr(written), self.guard, []
-        for arm in arms:
+        for arm in filter(parts, arms):
             pattern, value = parts(arm)[0], parts(arm)[-1]
             test = self.matches(subject, pattern)
             guard = Guard(
@@ -158,7 +158,7 @@ class CSharpExpressions(CSharpInjection):
         tested = node.child_by_field_name("condition")
         value, before = self.expr(tested), (self._tested, self._tested_value)
         self._tested, self._tested_value = tested, value
-        value = self.expr(parts(node)[-1])
+        value = self.expr(part_at(node, -1))
         self._tested, self._tested_value = before
         return value
 

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from mcpscan.languages.ir import Concat, Const, Expr, Get, ListOf, Pair, Spread
 from mcpscan.languages.lowering import NOTHING, UNKNOWN, unescape
-from mcpscan.languages.namespaced.names import part_of_type, parts, simple_type, split_type
+from mcpscan.languages.namespaced.names import part_at, part_of_type, parts, simple_type, split_type
 from mcpscan.languages.namespaced.statements import Statements
 from mcpscan.model.text import literal
 
@@ -27,7 +27,7 @@ class CSharpLiterals(Statements):
         args: list[Expr] = []
         keywords: list[Pair] = []
         for part in parts(node):
-            value = self.expr(part.children[-1])
+            value = self.expr(next(reversed(part.children), None))
             if name := self.field_text(part, "name"):
                 keywords.append(Pair(Const(name), value, part.start_byte))
             else:
@@ -61,7 +61,7 @@ class CSharpLiterals(Statements):
         pieces: list[Expr] = []
         for part in parts(node):
             if part.type == "interpolation":
-                pieces.append(self.expr(parts(part)[1]))
+                pieces.append(self.expr(part_at(part, 1)))
             elif not part.type.startswith("interpolation_"):
                 text = self.text(part)
                 text = text if is_raw else text.replace("{{", "{").replace("}}", "}")
@@ -74,7 +74,7 @@ class CSharpLiterals(Statements):
         return ListOf([self.expr(element) for element in elements])
 
     def expr_spread_element(self, node: Node) -> Expr:
-        return Spread(self.expr(parts(node)[0]))
+        return Spread(self.expr(part_at(node, 0)))
 
     def expr_array_creation_expression(self, node: Node) -> Expr:
         items = part_of_type(node, "initializer_expression")
@@ -88,7 +88,7 @@ class CSharpLiterals(Statements):
         names = _TUPLE_NAME.findall(written) if written.startswith("(") else []
         pairs: list[Pair] = []
         for index, part in enumerate(parts(node)):
-            value, at = self.expr(parts(part)[-1]), part.start_byte
+            value, at = self.expr(part_at(part, -1)), part.start_byte
             keys: list[str | int] = [
                 index,
                 f"Item{index + 1}",

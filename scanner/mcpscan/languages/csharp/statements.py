@@ -29,7 +29,7 @@ from mcpscan.languages.module import Module
 from mcpscan.languages.namespaced.declarations import Variable
 from mcpscan.languages.namespaced.imports import FILE_MARK
 from mcpscan.languages.namespaced.module import ClassModule
-from mcpscan.languages.namespaced.names import part_of_type, parts
+from mcpscan.languages.namespaced.names import part_at, part_of_type, parts
 from mcpscan.languages.parsing import Grammar, parse
 from mcpscan.model.text import ROOT, literal
 from mcpscan.tree.decoding import to_utf8
@@ -144,7 +144,7 @@ class CSharpLowering(CSharpExpressions):
             self.guard = self.guard.outer
 
     def statement_using_directive(self, node: Node) -> None:
-        words = self.text(parts(node)[-1]).removeprefix("global::").partition("<")[0].split(".")
+        words = self.text(part_at(node, -1)).removeprefix("global::").partition("<")[0].split(".")
         if alias := self.field_text(node, "name"):
             self.aliases[alias] = words
         elif any(child.type == "static" for child in node.children):

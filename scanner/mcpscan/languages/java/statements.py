@@ -31,7 +31,7 @@ from mcpscan.languages.lowering import UNKNOWN
 from mcpscan.languages.module import Module
 from mcpscan.languages.namespaced.declarations import Variable
 from mcpscan.languages.namespaced.module import ClassModule
-from mcpscan.languages.namespaced.names import part_of_type, parts
+from mcpscan.languages.namespaced.names import part_at, part_of_type, parts
 from mcpscan.languages.parsing import Grammar, parse
 from mcpscan.rulebook.frameworks import java_frameworks
 from mcpscan.tree.decoding import to_utf8
@@ -97,7 +97,7 @@ class JavaLowering(JavaExpressions):
         """The index has read it."""
 
     def statement_import_declaration(self, node: Node) -> None:
-        words = "".join(self.text(parts(node)[0]).split()).split(".")
+        words = "".join(self.text(part_at(node, 0)).split()).split(".")
         if part_of_type(node, "asterisk") is None:
             self.aliases[words[-1]] = words
         elif words[-1][:1].isupper():

@@ -33,6 +33,12 @@ def parts(node: Node | None) -> list[Node]:
     return [p for p in node.named_children if p.is_error or not p.is_extra] if node else []
 
 
+def part_at(node: Node | None, index: int) -> Node | None:
+    """None where the parser's recovery from an error left it out."""
+    found = parts(node)
+    return found[index] if -len(found) <= index < len(found) else None
+
+
 def part_of_type(node: Node | None, *kinds: str) -> Node | None:
     return next((part for part in parts(node) if part.type in kinds), None)
 
