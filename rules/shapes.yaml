@@ -46,6 +46,8 @@ lists_matchers: '(?i)allow|deny|denied|block|exclude|permission'
 distinctive_transports:
   [stdio, sse, streamablehttp, streamable, httpstreamable, httpstream, mcp, mcpserver, mcpstdio,
    mcpsse, mcphttp]
+# These say only that the server is reached over the network.
+vague_transports: [remote]
 # Values of `type` or `kind` for what speaks another protocol, or is a task, hook or link.
 other_types:
   [openapi, rest, graphql, grpc, a2a, acp, lsp, webhook, shell, process, command, script, node,

@@ -2,7 +2,7 @@
 
 A case has `name`, `why`, `files` (path: text) and `servers`, the exact set of identities. It may
 have `encoding` (path: codec), `disabled` (servers), `secrets` (to be in no output), `diagnostic`
-(a warning must name one of the files) and, by server, `transports`, `confidence` (of its best
+(whether a warning names one of the files) and, by server, `transports`, `confidence` (of its best
 edge), `tools` and `agents` (the declared ones). `deployed` is all servers' `deployed_as`.
 """
 
@@ -34,13 +34,14 @@ def test_case(case, tmp_path, capsys):
     printed = capsys.readouterr()
     report = json.loads(printed.out)
 
-    assert {server["identity"] for server in report["servers"]} == set(case["servers"])
-    for server in case["servers"]:
+    identities = {server["identity"] for server in report["servers"]}
+    assert identities == set(case.get("servers", identities))
+    for server in case.get("servers", ()):
         check_edges(case, report, server)
     deployed = {value for server in report["servers"] for value in server["deployed_as"]}
     assert deployed == set(case.get("deployed", deployed))
-    if case.get("diagnostic"):
-        assert {item["path"] for item in report["diagnostics"]} & set(case["files"])
+    is_warned = bool({item["path"] for item in report["diagnostics"]} & set(case["files"]))
+    assert is_warned == case.get("diagnostic", is_warned)
     assert Report.from_dict(report).to_dict() == report
     for name in TEXT_FORMATS if case.get("secrets") else ():
         assert main([str(tmp_path), "--verbose", "--format", name]) == 0

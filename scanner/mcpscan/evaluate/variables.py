@@ -248,9 +248,7 @@ def _unbound(ev: Evaluator, name: str, module: Module) -> Results:
         if bindings := writer.outer_writes.get(name):
             return branches.any_of(ev, _options(ev, bindings, ev.open_frame(writer), None))
     is_builtin = ev.language.function(name) or name in ev.language.builtins.types
-    starred = (
-        [] if is_builtin else _from_stars(ev, module, module.scope.star_imports, name, guess=True)
-    )
+    starred = [] if is_builtin else _from_stars(ev, module, module.scope.star_imports, name)
     return starred or only(Symbol("", (name,)))
 
 
@@ -260,16 +258,14 @@ def location(ev: Evaluator, dotted: str, path: str) -> str | None:
     return posixpath.dirname(here) if kind == "folder" else here if kind else None
 
 
-def _from_stars(
-    ev: Evaluator, module: Module, starred: list[str], name: str, guess: bool
-) -> Results:
-    """With `guess`, a name that no file defines is taken to come from one of the libraries."""
+def _from_stars(ev: Evaluator, module: Module, starred: list[str], name: str) -> Results:
+    """A name that no file defines is taken to come from one of the libraries."""
     sources = [module_named(ev, written, module) for written in starred]
     for source in sources:
         if isinstance(source, ModuleValue) and (found := _exported(ev, source, name)):
             return found
     libraries = [s for s in sources if isinstance(s, Symbol) and ev.index.is_library(s.module)]
-    return [result for library in libraries if guess for result in only(library.then(name))]
+    return [result for library in libraries for result in only(library.then(name))]
 
 
 def defined_in(ev: Evaluator, module: Module, name: str) -> Results:
@@ -285,8 +281,8 @@ def defined_in(ev: Evaluator, module: Module, name: str) -> Results:
             return []
         if reaching := _reaching(bindings, ir.END, None, from_inside=False):
             return named(name, _bound(ev, name, reaching, [(frame, ir.END, None)]))
-        return _from_stars(ev, module, scope.star_exports, name, guess=True) or _from_stars(
-            ev, module, [] if shares_unit else scope.star_imports, name, guess=False
+        return _from_stars(ev, module, scope.star_exports, name) or _from_stars(
+            ev, module, [] if shares_unit else scope.star_imports, name
         )
 
     return ev.once((module, name), compute)

@@ -60,6 +60,7 @@ def has_two_signs(
     is_distinctive = stated in shapes().distinctive_transports
     # A command with its arguments apart is how the stdio transport is written.
     is_transport = transport_spelt(stated) is not None or isinstance(values.get("args"), list)
+    is_transport |= values.get("kind") in shapes().vague_transports
     is_named = _address_says_mcp(launch)
     is_process = launch.command and not shapes().process_tables.isdisjoint(map(folded, names))
     if is_process and not stated:

@@ -21,6 +21,7 @@ class Shapes(NamedTuple):
     lists_servers: re.Pattern[str]
     lists_matchers: re.Pattern[str]
     distinctive_transports: frozenset[str]
+    vague_transports: frozenset[str]
     other_types: frozenset[str]
     serving_keys: frozenset[str]
     serving_containers: frozenset[str]
@@ -46,6 +47,7 @@ def shapes() -> Shapes:
         re.compile(data["lists_servers"]),
         re.compile(data["lists_matchers"]),
         frozenset(data["distinctive_transports"]),
+        frozenset(data["vague_transports"]),
         frozenset(data["other_types"]),
         frozenset(data["serving_keys"]),
         frozenset(data["serving_containers"]),

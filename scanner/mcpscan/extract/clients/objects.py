@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from mcpscan.evaluate import running
+from mcpscan.evaluate import escapes, running
 from mcpscan.evaluate.choices import DIRECT, Choices, joined, through
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import (
@@ -98,6 +98,9 @@ class LibraryObjects:
     def _may_change(self, call: ir.Call, rule: Rule, is_reached: bool) -> bool:
         """Many objects have a `connect` or a `run`. Types rule most out, with no search."""
         ev, summary = self.ev, running.summary_frame(self.ev, call.scope)
+        assert isinstance(call.callee, ir.Get)
+        if isinstance(call.callee.owner, ir.Name) and escapes.is_own(ev, call):
+            return False
         if not (rule.connects or "amends" in rule.data):
             given = CallArguments(arguments_of(call, summary), rule.signature)
             handed = [

@@ -32,6 +32,7 @@ from mcpscan.evaluate.values import (
     text_of,
 )
 from mcpscan.extract.entry import fits
+from mcpscan.extract.shapes import may_be_entry
 from mcpscan.languages import ir
 from mcpscan.model.text import fill_holes, names_credential
 from mcpscan.rulebook.fields import Fields, Selector
@@ -310,7 +311,11 @@ def _copies(ev: Evaluator, field: str, value: Value) -> list[tuple[Any, Choices]
             for row, w in operators.rows_of(ev, value)
         ]
     elif isinstance(value, Map | Seq | Instance):
-        copies = [({} if field == "approval" else MISSING, DIRECT)]
+        # A key that is not known may be any key, so a look-up can give another server's entry.
+        is_entry = isinstance(value, Map) and may_be_entry(
+            filter(None, (ir.constant_key(p.key) for p in value.pairs))
+        )
+        copies = [({} if field == "approval" and not is_entry else MISSING, DIRECT)]
     elif isinstance(value, bool) or (field == "secrets" and isinstance(value, str)):
         copies = only(value)
     elif field == "allowed_tools" and is_opaque(value):

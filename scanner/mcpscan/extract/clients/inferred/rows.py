@@ -38,6 +38,7 @@ Literal = ir.MapOf | ir.Call
 _WORD_BEFORE = re.compile(rb"[\w-]*\Z")
 # A class whose name says MCP, given its fields by position.
 _POSITIONAL = re.compile(rb"""mcp\w*[({]\s*+["']""")
+_TAGGED = re.compile(rb""":"(?:command|url)[",]""")
 _LONGEST_KEY = 40
 _SAMPLE = re.compile("example|placeholder", re.IGNORECASE)
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
@@ -56,7 +57,7 @@ def _key_endings() -> list[re.Pattern[bytes]]:
 def row_offsets(data: bytes) -> list[int]:
     """Where a key for a command or a URL may be given a value."""
     lowered, keys = data.lower(), vocabulary().command_keys | vocabulary().url_keys
-    found = [match.start() for match in _POSITIONAL.finditer(lowered)]
+    found = [m.start() for pattern in (_POSITIONAL, _TAGGED) for m in pattern.finditer(lowered)]
     for match in (match for pattern in _key_endings() for match in pattern.finditer(lowered)):
         start = match.start()
         before = _WORD_BEFORE.search(lowered[max(0, start - _LONGEST_KEY) : start])
@@ -65,11 +66,24 @@ def row_offsets(data: bytes) -> list[int]:
     return found
 
 
-def literals_in(module: Module) -> list[Literal]:
+def literals_in(ev: Evaluator, module: Module) -> list[Literal]:
     scopes = dict.fromkeys(map(module.scope_at, sorted(row_offsets(module.source))))
     maps: list[Literal] = [node for scope in scopes for node in scope.maps if _has_address(node)]
     calls = (call for scope in scopes for call in scope.calls)
-    return [*maps, *(call for call in calls if _has_address(call) or _is_positional(call))]
+    return [
+        *maps,
+        *(call for call in calls if _has_address(call) or _is_positional(call)),
+        *_tagged(ev, module),
+    ]
+
+
+def _tagged(ev: Evaluator, module: Module) -> Iterator[ir.Call]:
+    """Objects of a class whose field has another name than its key in a document."""
+    keys = vocabulary().command_keys | vocabulary().url_keys
+    for scope in module.scope.filled().children if _TAGGED.search(module.source) else ():
+        stated = scope.owner.field_keys if isinstance(scope.owner, ir.Class) else {}
+        if any(folded(key) in keys and folded(field) not in keys for field, key in stated.items()):
+            yield from (c for user, word in ev.modules.users(scope) for c in user.calls_named(word))
 
 
 def _pairs(node: Literal) -> list[ir.Pair]:

@@ -32,7 +32,9 @@ class Search:
         self.ev, self.flow, self.ask, self.outcome = flow.ev, flow, questions.ask, outcome
 
     def run(self, module: Module) -> None:
-        literals = [node for node in rows.literals_in(module) if not self.flow.has_read(node)]
+        literals = [
+            node for node in rows.literals_in(self.ev, module) if not self.flow.has_read(node)
+        ]
         builds_server = bool(literals) and self._builds_server(module)
         for node in literals:
             self.ask(place_of(node), partial(self._row, node, builds_server))
