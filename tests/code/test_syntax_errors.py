@@ -40,7 +40,7 @@ def test_an_error_that_hides_nothing_is_no_warning():
             "a.ts",
             NODE + CONNECT + "new SSEClientTransport(new URL('https://b.example.com/sse'; ]]\n",
         ),
-        ("a.ts", NODE + "const note = `unclosed\n" + CONNECT),
+        ("a.ts", NODE + CONNECT + "const x = { a: ] SSEClientTransport ) ("),
         ("a.go", GO % 'client.NewSSEMCPClient("https://a.example.com/sse" }}'),
         ("a.py", PYTHON + "def broken(:\n"),
     ],

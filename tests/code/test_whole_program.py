@@ -153,8 +153,8 @@ def test_the_server_is_found(name):
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_padding_changes_nothing(name):
     def padded(path, text):
-        comment = "# note\n" if path.endswith((".py", "run")) else "// note\n"
-        return text + "\n" + comment * 6000 * (not path.endswith((".mod", ".svelte")))
+        comment = ("#" if path.endswith((".py", "run")) else "//") + " note" * 200 + "\n"
+        return text + "\n" + comment * 40 * (not path.endswith((".mod", ".svelte")))
 
     assert wiring(scan({path: padded(path, text) for path, text in PROGRAMS[name].items()})) == [A]
 
