@@ -29,13 +29,19 @@
   packages: *sdk
   call: McpServerConfig
   server:
-    name: [Name, Id]
-    transport_from: TransportType
-    command: [TransportOptions.command, Location]
-    args: [TransportOptions.arguments, Arguments]
-    split_args: true
-    url: Location
+    <<: &config
+      name: [Name, Id]
+      transport_from: TransportType
+      command: [TransportOptions.command, Location]
+      args: [TransportOptions.arguments, Arguments]
+      split_args: true
+      url: Location
     known_only: true
+- id: csharp.mcp.typeless-config
+  packages: *sdk
+  call: McpClientFactory.CreateAsync
+  signature: [serverConfig]
+  server: {target: serverConfig, entry: *config, known_only: true}
 - id: csharp.mcp.client
   packages: *sdk
   call: [McpClient.CreateAsync, McpClientFactory.CreateAsync]

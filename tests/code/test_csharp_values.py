@@ -83,6 +83,25 @@ CASES = {
         "class C { C(IOptions<Options> o) { " + http("o.Value.Spare") + "; } }",
         [B],
     ),
+    "options set by a function": (
+        'services.Configure<Options>(o => o.Url = "https://a.example/mcp");\n'
+        "class C(IOptions<Options> o) { object Go() => " + http("o.Value.Url") + "; }",
+        [A],
+    ),
+    "a section's children": (
+        'foreach (var s in config.GetSection("Regions").GetChildren()) ' + http('s["At"]') + ";",
+        [B],
+    ),
+    "a range of a command line": (
+        'var p = "npx -y left-mcp".Split(" ");\n' + stdio("p[0]", "p[1..]") + ";",
+        ["npm:left-mcp"],
+    ),
+    "out variables": (
+        'var d = new Dictionary<string, string> { { "a", "https://a.example/mcp" } };\n'
+        'if (d.TryGetValue("a", out var text) && Uri.TryCreate(text, UriKind.Absolute, out var u))\n'
+        "new HttpClientTransport(new() { Endpoint = u });",
+        [A],
+    ),
     "local function": (
         'Open("https://a.example/mcp");\nvoid Open(string u) => ' + http("u") + ";",
         [A],
@@ -177,7 +196,7 @@ CASES = {
 OTHERS = {
     "Bot/Bot.csproj": "<Project/>",
     "Server/Server.csproj": "<Project/>",
-    "Bot/appsettings.json": '{"Crm": {"Url": "https://a.example/mcp"}}',
+    "Bot/appsettings.json": '{"Crm": {"Url": "https://a.example/mcp"}, "Regions": [{"At": "https://b.example/mcp"}]}',
     "Bot/Conf.cs": """namespace Bot.Conf;
 public static class Hosts { public const string Shared = "https://b.example/mcp"; }
 public class Options { public string Url { get; set; } = ""; public string Spare { get; init; } = "https://b.example/mcp"; }

@@ -199,6 +199,26 @@ CASES = {
         ),
         ["url:https://a.example/sse"],
     ),
+    "overloads for text and for an object": (
+        'class S { String url = "https://a.example/mcp"; }\n'
+        + method(
+            'go(new S()); go("https://b.example/mcp");',
+            "void go(String u) { Net.open(u); } void go(S s) { go(s.url); }",
+        ),
+        [A, B],
+    ),
+    "optional that is mapped": (
+        method(
+            'Net.open(Optional.ofNullable(System.getenv("U")).map(s -> s.trim()).orElseGet(() -> "https://a.example/mcp"));'
+        ),
+        [A],
+    ),
+    "the rest of a command line": (
+        method(
+            'var all = List.of("npx", "left-mcp"); ServerParameters.builder(all.get(0)).args(all.subList(1, all.size())).build();'
+        ),
+        ["npm:left-mcp"],
+    ),
     "enum": (
         'enum E { ONE("https://a.example/mcp"), TWO("https://b.example/mcp"); final String url; E(String url) { this.url = url; } }\n'
         + method("for (E e : E.values()) Net.open(e.url);"),

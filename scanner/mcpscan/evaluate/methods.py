@@ -228,6 +228,8 @@ def _list_method(
 ) -> Results | None:
     if name == "concat":
         return only(Seq([*owner.items, *collections.flattened(args.positional).items]))
+    if name == "values":
+        return only(owner)
     if name == "flatten":
         return only(collections.flattened(owner))
     if name == "at":

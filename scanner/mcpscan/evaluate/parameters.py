@@ -7,6 +7,7 @@ from functools import partial
 from mcpscan.evaluate import callers, collections, environment, named_settings, running
 from mcpscan.evaluate.arguments import given
 from mcpscan.evaluate.choices import SOFT, joined, through
+from mcpscan.evaluate.classes import field_names
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.injection import any_instance
 from mcpscan.evaluate.values import (
@@ -16,8 +17,12 @@ from mcpscan.evaluate.values import (
     Arguments,
     ClassValue,
     Frame,
+    Instance,
+    Map,
     Results,
     Seq,
+    Value,
+    is_hole,
     is_opaque,
     only,
 )
@@ -92,9 +97,19 @@ def _argument(ev: Evaluator, node: ir.Parameter, args: Arguments, frame: Frame) 
             found += joined(_default(ev, node, frame), via)
         elif is_opaque(value) and node.default and not _is_written(args, node):
             found += joined(joined(_default(ev, node, frame), SOFT), via)
-        else:
+        elif not (frame.scope.overloads and _is_for_another_overload(ev, node, frame, value)):
             found.append((value, via))
     return found
+
+
+def _is_for_another_overload(ev: Evaluator, node: ir.Parameter, frame: Frame, value: Value) -> bool:
+    """Text and an object are told apart. Overloads that differ in other ways all run."""
+    if node.takes_text:
+        return isinstance(value, Instance | Seq | Map)
+    if not isinstance(value, str) or is_hole(value) or node.declared_type is None:
+        return False
+    kinds = (kind for kind, _ in ev.values(node.declared_type, frame))
+    return any(isinstance(kind, ClassValue) and field_names(ev, kind) for kind in kinds)
 
 
 def _is_written(args: Arguments, node: ir.Parameter) -> bool:

@@ -212,7 +212,16 @@ class Import(Expr):
 
 
 class Parameter(Expr):
-    __slots__ = ("declared_type", "decorators", "default", "index", "name", "rest", "written_type")
+    __slots__ = (
+        "declared_type",
+        "decorators",
+        "default",
+        "index",
+        "name",
+        "rest",
+        "takes_text",
+        "written_type",
+    )
 
     def __init__(
         self,
@@ -223,6 +232,7 @@ class Parameter(Expr):
     ) -> None:
         self.name, self.index, self.default, self.rest = name, index, default, rest
         self.declared_type: Expr | None = None
+        self.takes_text = False
         self.written_type = ""
         self.decorators: Sequence[Expr] = ()
 

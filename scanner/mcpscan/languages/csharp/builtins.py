@@ -35,6 +35,7 @@ BUILTINS = Builtins(
             "for_each": "ForEach",
             "concat": "Concat Union",
             "slice": "Skip",
+            "values": "GetChildren",
             "get": "GetValueOrDefault",
             "strip": "Trim",
             "strip_end": "TrimEnd",

@@ -1,3 +1,5 @@
+import re
+
 from tree_sitter import Node
 
 from mcpscan.languages.csharp.imports import CSharpImports
@@ -13,12 +15,14 @@ from mcpscan.languages.ir import (
     Get,
     Guard,
     Import,
+    ListOf,
     Name,
     Not,
     Operation,
     Pair,
     When,
     constant_key,
+    last_name,
 )
 from mcpscan.languages.lowering import UNKNOWN
 from mcpscan.languages.namespaced.declarations import Variable
@@ -33,6 +37,7 @@ _UNWRAPPING = frozenset(
     {"ConfigureAwait", "GetAwaiter", "GetResult", "AsTask", "ToList", "ToArray", "ToListAsync"}
     | {"Cast", "OfType", "AsEnumerable", "AsReadOnly"}
 )
+_FROM_POSITION = re.compile(r"\[([0-9]{1,4})\.\.\]")
 _VIEWS = {"Values": "values", "Keys": "keys"}
 _OUTPUT_FOLDERS = ("AppContext.BaseDirectory", "AppDomain.CurrentDomain.BaseDirectory")
 
@@ -171,7 +176,10 @@ class CSharpExpressions(CSharpInjection):
 
     def expr_element_access_expression(self, node: Node) -> Expr:
         written, owner = self._owner(node)
-        keys, _ = self.arguments(node.child_by_field_name("subscript") or node)
+        listed = node.child_by_field_name("subscript") or node
+        if found := _FROM_POSITION.fullmatch(self.text(listed)):
+            return self.builtin("<slice>", owner, Const(int(found[1])))
+        keys, _ = self.arguments(listed)
         key = keys[0] if keys else UNKNOWN
         name = constant_key(key) or ""
         is_target = node.next_sibling is not None and node.next_sibling.type == "="
@@ -257,12 +265,24 @@ class CSharpExpressions(CSharpInjection):
             return self.compared(sides[0], sides[1], node, "IgnoreCase" in self.text(node))
         if name == "GetEnvironmentVariable" and args:
             return self.builtin("<environment>", args[0])
+        if name == "Append" and len(args) == 1 and isinstance(owner, ListOf):
+            return ListOf([*owner.items, *args])
         if name == "TryGetValue" and len(args) == 2:
-            target = parts(parts(node.child_by_field_name("arguments"))[1])[-1]
-            variable = self.field_text(target, "name") or self.text(target)
-            self.declare(variable, Get(owner, args[0], subscript=True), node.end_byte)
-            return UNKNOWN
+            return self._give_out(node, Get(owner, args[0], subscript=True))
+        if (
+            name == "TryCreate"
+            and last_name(owner) == "Uri"
+            and "UriKind" in self.text(node)
+            and args
+        ):
+            return self._give_out(node, args[0])
         return None
+
+    def _give_out(self, call: Node, value: Expr) -> Expr:
+        """Sets the `out` variable that is a call's last argument."""
+        if target := part_at(part_at(call.child_by_field_name("arguments"), -1), -1):
+            self.declare(self.field_text(target, "name") or self.text(target), value, call.end_byte)
+        return UNKNOWN
 
 
 def _is_type(expr: Expr) -> bool:

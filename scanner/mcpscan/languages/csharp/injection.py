@@ -1,6 +1,7 @@
 """What .NET's container and `IConfiguration` give to code."""
 
 import re
+from functools import partial
 
 from tree_sitter import Node
 
@@ -13,9 +14,11 @@ from mcpscan.languages.ir import (
     Function,
     Injected,
     ListOf,
+    Name,
     Operation,
     Pair,
     Provider,
+    Scope,
     constant_key,
 )
 from mcpscan.languages.namespaced.declarations import Variable
@@ -79,9 +82,14 @@ class CSharpInjection(CSharpLiterals):
     ) -> None:
         known, provided = dotnet_frameworks(), self.module.provided
         names = tuple(map(simple_type, types[:1]))
-        if not args or (name not in known.registering and isinstance(args[0], Function)):
+        if not args:
             return
-        if name in known.registering and isinstance(args[-1], Function):
+        if name not in known.registering and isinstance(args[0], Function):
+            for options in types[:1] if name in known.configuring else ():
+                made = self.call(self.type_of(options), (), (), written)
+                filled = self.lazily(written, partial(_filled_by, args[0].scope, made))
+                provided.append(Provider(names, None, filled, args[0].scope))
+        elif name in known.registering and isinstance(args[-1], Function):
             factory = args[-1].scope
             result = self.lazily(written, lambda: Either(factory.filled().returns))
             provided.append(Provider(names, None, result, factory))
@@ -97,3 +105,11 @@ class CSharpInjection(CSharpLiterals):
                 )
                 bound = self.bound(options, section)
                 provided.append(Provider((simple_type(options),), None, bound, self.scope))
+
+
+def _filled_by(function: Scope, options: Expr) -> Expr:
+    """The options as a function that is handed them leaves them."""
+    for parameter in function.filled().parameters[:1]:
+        parameter.default = options
+        return Name(parameter.name, function.end, None)
+    return options

@@ -30,6 +30,7 @@ BUILTINS = Builtins(
             f" java.CopyOnWriteArrayList java.List.copyOf {_GUAVA}.ImmutableList.copyOf",
             "map": "java.HashMap java.LinkedHashMap java.TreeMap java.ConcurrentHashMap"
             f" java.Map.copyOf java.Collections.emptyMap {_GUAVA}.ImmutableMap.copyOf",
+            ".slice": "java.Arrays.copyOfRange",
             ".join": "java.String.join",
         }
     ),
@@ -54,6 +55,7 @@ BUILTINS = Builtins(
             "replace": "replace",
             "split": "split",
             "concat": "concat",
+            "slice": "subList skip",
             "join_path": "resolve",
             "with_name": "resolveSibling",
         }

@@ -234,6 +234,10 @@ class JavaExpressions(JavaInjection):
             return Not(owner) if name in ("isEmpty", "isBlank") else None
         if name == "orElse":
             return Operation("or", owner, first)
+        if name == "orElseGet":
+            return Operation("or", owner, Call(first, (), (), node.start_byte, self.scope, None))
+        if name == "map" and self.source.startswith(b"Optional.", node.start_byte):
+            return self.built_in_method(owner, "then", node, first)
         if name in ("equals", "equalsIgnoreCase") and len(args) == 1:
             return self.compared(owner, first, node, name != "equals")
         if name == "formatted":

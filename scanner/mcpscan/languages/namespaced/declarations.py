@@ -120,6 +120,7 @@ class Declarations(Names):
         parameter = Parameter(name, len(scope.parameters), default)
         parameter.rest = "list" if written.takes_rest else None
         parameter.declared_type = self.declared_type(written.type)
+        parameter.takes_text = simple_type(self.text(written.type)).lower() == "string"
         parameter.decorators = [self.later(annotation) for annotation in written.annotations]
         scope.parameters.append(parameter)
         scope.written_types[name] = self.text(written.type)
