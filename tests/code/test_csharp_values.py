@@ -102,6 +102,12 @@ CASES = {
         "new HttpClientTransport(new() { Endpoint = u });",
         [A],
     ),
+    "a dictionary named like the settings": (
+        'var config = new Dictionary<string, string> { ["a"] = "https://b.example/mcp" };\n'
+        + http("config[args[0]]")
+        + ";",
+        [B],
+    ),
     "local function": (
         'Open("https://a.example/mcp");\nvoid Open(string u) => ' + http("u") + ";",
         [A],
@@ -254,3 +260,12 @@ def test_a_library_reads_the_settings_of_the_application_that_uses_it():
         "Bot/Bot.csproj": '<Project><ProjectReference Include="../Core/Core.csproj" /></Project>',
     }
     assert wiring(scan(OTHERS | files)) == [A]
+
+
+def test_a_plugin_added_to_a_kernels_builder_reaches_the_agent():
+    code = f"""using Microsoft.SemanticKernel;
+    var c = await McpClient.CreateAsync({http("Shared")});
+    var builder = Kernel.CreateBuilder();
+    builder.Plugins.AddFromFunctions("wiki", (await c.ListToolsAsync()).Select(t => t.AsKernelFunction()));
+    new ChatCompletionAgent {{ Name = "Desk", Kernel = builder.Build() }};"""
+    assert wiring(scan({"Bot/Program.cs": HEAD + code, **OTHERS})) == [f"Desk -> {B}"]

@@ -305,9 +305,23 @@ def test_a_wrapper_in_one_module_is_called_from_another():
     assert wiring(scan(files)) == [A]
 
 
-def test_a_setting_named_like_a_credential_is_withheld():
+@pytest.mark.parametrize("name", ["crm.api-key", "unset.api-key:plainword"])
+def test_a_setting_named_like_a_credential_is_withheld(name):
     code = method(
-        'Net.open("https://a.example/" + u + "/mcp");', '@Value("${crm.api-key}") String u;'
+        'Net.open("https://a.example/" + u + "/mcp");', f'@Value("${{{name}}}") String u;'
     )
     settings = {"src/main/resources/application.properties": "crm.api-key=plainword"}
     assert wiring(scan({MAIN: HEAD + code + NET, **settings})) == ["url:https://a.example/*/mcp"]
+
+
+@pytest.mark.parametrize(
+    ("given", "names"),
+    [('"Team", "plainword"', ("Team",)), ('new String[] {"Team", "plainword"}', ())],
+)
+def test_a_headers_value_is_never_taken_for_a_name(given, names):
+    request = f"java.net.http.HttpRequest.newBuilder().headers({given})"
+    code = method(
+        f'HttpClientStreamableHttpTransport.builder("https://a.example").requestBuilder({request});'
+    )
+    (evidence,) = edge_to(scan({MAIN: HEAD + code}), A).evidence
+    assert evidence.header_names == names

@@ -89,7 +89,7 @@ def _is_a(ev: Evaluator, value: Value, node: ir.Injected, kinds: list[Value]) ->
 def setting(ev: Evaluator, name: Value, section: Value, reader: str) -> Results:
     """A setting of the application that the file `reader` is part of, or of a section of them."""
     if not isinstance(name, str) or has_hole(name):
-        return only(_UNKNOWN_SETTING)
+        return ev.get(section, name) if isinstance(section, Map | Seq) else only(_UNKNOWN_SETTING)
     if isinstance(section, Map | Seq | Instance):
         found = only(section)
         for key in name.split(":") if name else ():

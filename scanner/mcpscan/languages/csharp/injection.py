@@ -15,7 +15,6 @@ from mcpscan.languages.ir import (
     Injected,
     ListOf,
     Name,
-    Operation,
     Pair,
     Provider,
     Scope,
@@ -68,7 +67,7 @@ class CSharpInjection(CSharpLiterals):
         if name in known.setting_readers and args and (is_typed or self.holds_settings(written)):
             prefix = known.setting_readers[name]
             found = self.setting(owner, Concat([Const(prefix), args[0]]) if prefix else args[0])
-            return Operation("or", found, args[1]) if args[1:] else found
+            return self.or_default(found, args[0], args[1] if args[1:] else None)
         if name == "Get" and types and not args and self.holds_settings(written):
             return self.bound(types[0], self.setting(owner, Const("")))
         self._note_provider(written, owner, name, types, args)

@@ -34,6 +34,12 @@ class Builder:
         guard = None if guard is self._call.guard else guard
         if method in known.builder_entries and len(args) == 2:
             self._add_entry(known.builder_entries[method], Pair(args[0], args[1], at))
+        elif method in known.builder_entries.values():
+            # Names and values in turn must never be read as a list of names.
+            for name, value in zip(args[::2], args[1::2], strict=False):
+                self._add_entry(method, Pair(name, value, at))
+            if len(args) == 1:
+                self._add_entry(method, Pair(None, args[0], at))
         elif method in known.request_customizers and args and isinstance(args[0], Function):
             for call in args[0].scope.whole().calls:
                 if (inner := last_name(call.callee) or "") in known.builder_entries:

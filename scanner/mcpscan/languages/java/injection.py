@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from mcpscan.languages.ir import Concat, Const, Expr, Injected, ListOf, Operation, constant_key
+from mcpscan.languages.ir import Concat, Const, Expr, Injected, ListOf, constant_key
 from mcpscan.languages.lowering import NOTHING, UNKNOWN
 from mcpscan.languages.namespaced.declarations import Variable
 from mcpscan.languages.namespaced.names import is_library_name, parts, simple_type, split_type
@@ -49,8 +49,7 @@ class JavaInjection(Statements):
     def setting(self, name: Expr, default: Expr | None = None) -> Expr:
         if (system := _SYSTEM_PROPERTIES.get(constant_key(name) or "")) is not None:
             return Const(system)
-        found = self.builtin("<setting>", name)
-        return Operation("or", found, default) if default else found
+        return self.or_default(self.builtin("<setting>", name), name, default)
 
     def _named_setting(self, annotation: Node) -> Expr:
         name = self.annotation_value(annotation, "name") or UNKNOWN

@@ -22,6 +22,7 @@ from mcpscan.languages.ir import (
 from mcpscan.languages.lowering import NOTHING, UNKNOWN
 from mcpscan.languages.namespaced.declarations import Declarations
 from mcpscan.languages.namespaced.names import parts
+from mcpscan.model.text import WITHHELD, names_credential
 
 
 class Statements(Declarations):
@@ -77,6 +78,13 @@ class Statements(Declarations):
         if ignores_case:
             left, right = (self.built_in_method(side, "lower", node) for side in (left, right))
         return Operation("==", left, right)
+
+    def or_default(self, setting: Expr, name: Expr, default: Expr | None) -> Expr:
+        if default is None:
+            return setting
+        is_url = "://" in (constant_key(default) or "")
+        is_secret = names_credential(constant_key(name) or "") and not is_url
+        return Operation("or", setting, Const(WITHHELD) if is_secret else default)
 
     def built_in_method(self, owner: Expr, operation: str, node: Node, *args: Expr) -> Call:
         callee = Get(owner, Const(f"<{operation}>"))
