@@ -1,14 +1,18 @@
 """Scores mcpscan against model-labelled connections in public repositories.
 
-    python tests/benchmarks/accuracy.py FOLDER
+    python tests/benchmarks/accuracy.py FOLDER [--group products]
 
-Repositories that FOLDER lacks are fetched into it, about 1.3 GB in all. Keep it outside this
+Repositories that FOLDER lacks are fetched into it, about 1.3 GB for `labels`. Keep it outside this
 checkout. labels/README.md describes the labels.
 
 A finding is one server at one file. It matches a label of that server if its file, or a file of
 its trace, is one of the label's. Recall counts labels matched; precision counts findings in the
 labelled scope that match. A `dynamic` finding in place of a missed label counts against recall
 alone. Agents, tools and transports are scored on matched labels that give them.
+
+`noticed` counts the labels that are matched, or whose file has a diagnostic or a `dynamic` finding.
+`calm` counts the repositories with at most two `unresolved-client` warnings on unlabelled files in
+scope, and `within-limits` those with no `limit` or `not-followed` diagnostic in scope.
 """
 
 import argparse
@@ -22,7 +26,9 @@ from typing import NamedTuple
 
 import corpus
 
-EMPTY_REPORT = {"agents": [], "servers": [], "edges": []}
+EMPTY_REPORT = {"agents": [], "servers": [], "edges": [], "diagnostics": []}
+MAX_TRACE_STEPS = 12
+MAX_STRAY_WARNINGS = 2
 
 
 class Finding:
@@ -49,7 +55,8 @@ def findings_of(report: dict) -> list[Finding]:
             if evidence["method"] in ("code_scan", "config_files"):
                 key = evidence["path"], identity[edge["server"]]
                 finding = findings.setdefault(key, Finding(*key))
-                finding.files |= {step["path"] for step in evidence.get("trace", ())}
+                trace = evidence.get("trace", ())[:MAX_TRACE_STEPS]
+                finding.files |= {step["path"] for step in trace}
                 finding.tools |= {*edge.get("tools", ()), *(evidence.get("allowed_tools") or ())}
                 finding.transports.add(evidence.get("transport"))
                 if edge["agent"] in declared:
@@ -61,20 +68,25 @@ def files_of(label: dict) -> set[str]:
     return {label["path"], *label.get("also_paths", ())}
 
 
-def matches(label: dict, findings: list[Finding], own_file_first: bool) -> list[Finding]:
+def matches(label: dict, findings: list[Finding]) -> list[Finding]:
     servers, files = [label["server"], *label.get("accept", ())], files_of(label)
-    found = [f for f in findings if f.server in servers and not f.files.isdisjoint(files)]
-    if own_file_first and any(f.path == label["path"] for f in found):
-        return [f for f in found if f.path in files or label["path"] in f.files]
-    return found
+    return [f for f in findings if f.server in servers and not f.files.isdisjoint(files)]
 
 
-def label_marks(label: dict, found: list[Finding]) -> Iterator[Mark]:
+def in_scope(path: str, labels: dict) -> bool:
+    is_ignored = path.startswith(tuple(labels.get("ignore", ())))
+    return path.startswith(tuple(labels["scope"])) and not is_ignored
+
+
+def label_marks(label: dict, found: list[Finding], flagged: set[str]) -> Iterator[Mark]:
     subject = f"{label['path']}:{label['line']} {label['server']}"
     for part in ("", f"[{label['needs']}]", f"[{label['language']}]"):
         yield Mark(f"recall{part}", bool(found), subject)
+    yield Mark("noticed", bool(found or files_of(label) & flagged), subject)
     if not found:
         return
+    # Other programs may take their server from the same shared file.
+    found = [finding for finding in found if finding.path == label["path"]] or found
     if transport := label.get("transport"):
         right = any(transport in finding.transports for finding in found)
         yield Mark("transport", right, f"{subject}: {transport}")
@@ -87,19 +99,32 @@ def label_marks(label: dict, found: list[Finding]) -> Iterator[Mark]:
                 yield Mark(f"{kind}-precision", name in expected, f"{subject}: {name}")
 
 
-def marks_of(labels: dict, report: dict, own_file_first: bool) -> Iterator[Mark]:
+def diagnostic_marks(labels: dict, report: dict) -> Iterator[Mark]:
+    def files_with(*codes: str) -> set[str]:
+        paths = (found["path"] for found in report["diagnostics"] if found["code"] in codes)
+        return {path for path in paths if path and in_scope(path, labels)}
+
+    stray = files_with("unresolved-client").difference(*map(files_of, labels["connections"]))
+    yield Mark("calm", len(stray) <= MAX_STRAY_WARNINGS, " ".join(sorted(stray)))
+    cut_short = files_with("limit", "not-followed")
+    yield Mark("within-limits", not cut_short, " ".join(sorted(cut_short)))
+
+
+def marks_of(labels: dict, report: dict) -> Iterator[Mark]:
+    yield from diagnostic_marks(labels, report)
     findings = findings_of(report)
+    flagged = {diagnostic["path"] for diagnostic in report["diagnostics"]}
+    flagged.update(*(finding.files for finding in findings if finding.server == "dynamic"))
     matched: set[Finding] = set()
     missed_files: set[str] = set()
     for label in labels["connections"]:
-        found = matches(label, findings, own_file_first)
+        found = matches(label, findings)
         matched.update(found)
         if not found:
             missed_files |= files_of(label)
-        yield from label_marks(label, found)
-    scope, ignored = tuple(labels["scope"]), tuple(labels.get("ignore", ()))
+        yield from label_marks(label, found, flagged)
     for finding in findings:
-        scored = finding.path.startswith(scope) and not finding.path.startswith(ignored)
+        scored = in_scope(finding.path, labels)
         stands_for_a_miss = finding.server == "dynamic" and finding.files & missed_files
         if scored and (finding in matched or not stands_for_a_miss):
             yield Mark("precision", finding in matched, f"{finding.path} {finding.server}")
@@ -116,17 +141,12 @@ def arguments() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("folder", type=Path, help="holds each repository as <owner>+<name>")
+    add("--group", choices=corpus.GROUPS, default="labels", help="the folder of labels to score")
     add("--only", default="", metavar="TEXT", help="repositories with this in their name")
     add("--remote", default=corpus.GITHUB, metavar="URL", help="a mirror to fetch from")
     add("-v", "--verbose", action="store_true", help="list every disagreement")
-    add(
-        "--own-file-first",
-        action="store_true",
-        help="where a label is matched in its own file, leave out other files' findings\n"
-        "that only pass through one of its also_paths, such as shared constants",
-    )
     args = parser.parse_args()
-    if not any(args.only in name for name in corpus.names()):
+    if not any(args.only in name for name in corpus.names(args.group)):
         parser.error("--only matches no labelled repository")
     return args
 
@@ -135,13 +155,13 @@ def main() -> int:
     args = arguments()
     results: dict[str, list[bool]] = defaultdict(list)
     failed = []
-    for name in (name for name in corpus.names() if args.only in name):
+    for name in (name for name in corpus.names(args.group) if args.only in name):
         try:
             report = scan(args.folder, name, args.remote)
         except subprocess.CalledProcessError:
             report = EMPTY_REPORT
             failed.append(name)
-        for mark in marks_of(corpus.labels_of(name), report, args.own_file_first):
+        for mark in marks_of(corpus.labels_of(name), report):
             results[mark.figure].append(mark.right)
             if args.verbose and not mark.right and "[" not in mark.figure:
                 print(f"{name}: {mark.figure}: {mark.subject}")

@@ -8,17 +8,20 @@ import sys
 import tempfile
 from pathlib import Path
 
-LABELS = Path(__file__).with_name("labels")
+GROUPS = ("labels", "products")
+_FILES = {
+    file.stem: file for group in GROUPS for file in Path(__file__).parent.glob(f"{group}/*.json")
+}
 MCPSCAN = str(Path(sys.executable).with_name("mcpscan"))
 GITHUB = "https://github.com"
 
 
-def names() -> list[str]:
-    return sorted(file.stem for file in LABELS.glob("*.json"))
+def names(group: str) -> list[str]:
+    return sorted(name for name, file in _FILES.items() if file.parent.name == group)
 
 
 def labels_of(name: str) -> dict:
-    return json.loads((LABELS / f"{name}.json").read_text("utf-8"))
+    return json.loads(_FILES[name].read_text("utf-8"))
 
 
 def tree_of(folder: Path, name: str, remote: str = GITHUB) -> Path:
@@ -28,7 +31,7 @@ def tree_of(folder: Path, name: str, remote: str = GITHUB) -> Path:
         labels = labels_of(name)
         print(f"fetching {labels['repo']}", file=sys.stderr)
         fetch(f"{remote}/{labels['repo']}", labels["commit"], tree)
-    return tree
+    return tree.resolve()
 
 
 def fetch(url: str, commit: str, tree: Path) -> None:
