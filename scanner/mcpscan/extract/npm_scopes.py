@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 
-from mcpscan.identity.seal import seal_names
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.tree.base import MEGABYTE, Tree
 from mcpscan.tree.decoding import to_text
@@ -12,6 +11,8 @@ _SCOPED_REGISTRY = re.compile(r"""^[ \t"']*(@[\w.~-]+):registry["' \t]*=""", re.
 
 
 def scopes_with_own_registry(npmrc: bytes) -> tuple[str, ...]:
+    from mcpscan.identity.seal import seal_names
+
     return seal_names(_SCOPED_REGISTRY.findall(to_text(npmrc)))
 
 

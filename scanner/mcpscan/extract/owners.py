@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mcpscan.identity.seal import seal_name
 from mcpscan.model.diagnostics import Diagnostic, Unreadable
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.records import Ownership
@@ -61,6 +60,8 @@ def _rules(file: str, text: str) -> tuple[list[_Rule], list[Diagnostic]]:
 
 
 def _owners(words: list[str]) -> tuple[str, ...]:
+    from mcpscan.identity.seal import seal_name
+
     return tuple(seal_name(word) for word in words if _OWNER.fullmatch(word))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -17,15 +18,20 @@ if TYPE_CHECKING:
 # From a setting's name and the file that reads it, to its value in each of the application's files.
 SettingsReader = Callable[[str, str], list[tuple[object, Place]]]
 _MAX_SCRIPT_BYTES = 4 * MEGABYTE
+_BYTES_BETWEEN_COLLECTIONS = 3_000_000
 
 
 class Codebase:
     def __init__(self, tree: Tree, settings: SettingsReader = lambda name, reader: []) -> None:
         self.settings = settings
         self.tree, self.sources = tree, SourceBytes(tree)
+        # Bytes of source whose syntax trees this process has finished with, and not yet freed.
+        self.discarded_bytes = 0
 
     @cached_property
     def files(self) -> dict[Language, list[str]]:
+        if not self.tree.paths:
+            return {}
         from mcpscan.languages.known import language_of, language_of_script
 
         files: dict[Language, list[str]] = {}
@@ -36,6 +42,12 @@ class Codebase:
             if language:
                 files.setdefault(language, []).append(path)
         return files
+
+    def free_discarded(self) -> None:
+        """A collection takes about 0.1 s, so it waits until there is much to free."""
+        if self.discarded_bytes > _BYTES_BETWEEN_COLLECTIONS:
+            gc.collect(0)
+            self.discarded_bytes = 0
 
     def unread(self) -> dict[str, Diagnostic]:
         """The source files whose bytes could not be had."""

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from mcpscan.model.findings import Finding
 from mcpscan.report.report import Report
-from mcpscan.rulebook.hosts import is_known_config
 from mcpscan.scanning.pipeline import Progress, folder_tree, scan_tree
 from mcpscan.scanning.settings import Settings, settings_of_folder, settings_of_tree
 from mcpscan.tree.folder import FolderTree
@@ -53,6 +52,7 @@ def _against_revision(
 ) -> tuple[Report, Settings]:
     """All that steers the scan is the base's, so that a change cannot approve or hide itself."""
     from mcpscan.report.diff import diff
+    from mcpscan.rulebook.hosts import is_known_config
     from mcpscan.scanning.both_sides import scan_both
     from mcpscan.scanning.settings.in_base import as_in_base
     from mcpscan.tree.history import History

@@ -8,19 +8,16 @@ from pathlib import Path
 from mcpscan.extract.clients import extract_code
 from mcpscan.extract.configs import extract_configs, settings_reader
 from mcpscan.extract.deployments import add_deployed_values
-from mcpscan.extract.instructions import check_instructions
 from mcpscan.extract.manifests import extract_manifests
 from mcpscan.extract.npm_scopes import private_scopes
 from mcpscan.extract.scripts import add_scripts
 from mcpscan.extract.servers import add_servers
 from mcpscan.extract.unresolved import unresolved_clients
-from mcpscan.identity.seal import seal_name
 from mcpscan.index.codebase import Codebase
 from mcpscan.model.extraction import Extraction
 from mcpscan.model.records import METHOD_WEIGHTS, Method
 from mcpscan.report.merge import merge
 from mcpscan.report.report import Coverage, Report
-from mcpscan.rulebook.hosts import is_known_config
 from mcpscan.scanning.ownership import with_owners
 from mcpscan.scanning.settings import Settings
 from mcpscan.tree.base import Tree
@@ -32,7 +29,20 @@ _FEW_FILES = 100
 
 
 def folder_tree(root: Path, settings: Settings) -> Tree:
-    return FolderTree(root, exclude=settings.exclude, always=is_known_config)
+    return FolderTree(root, exclude=settings.exclude, always=_is_known_config)
+
+
+# The hosts' rules and the seal are imported on first use: together a sixth of start-up.
+def _is_known_config(path: str) -> bool:
+    from mcpscan.rulebook.hosts import is_known_config
+
+    return is_known_config(path)
+
+
+def _sealed(name: str) -> str:
+    from mcpscan.identity.seal import seal_name
+
+    return seal_name(name)
 
 
 def scan_tree(
@@ -103,7 +113,9 @@ def _code(
 
 def _configs(tree: Tree, settings: Settings) -> Extraction:
     configs = extract_configs(tree, settings.rule_files)
-    if "config_files" in settings.chosen_methods:
+    if "config_files" in settings.chosen_methods and tree.paths:
+        from mcpscan.extract.instructions import check_instructions
+
         add_scripts(tree, configs)
         check_instructions(tree, configs)
     return configs
@@ -128,7 +140,7 @@ def _coverage(tree: Tree, settings: Settings, extractions: list[Extraction]) -> 
         files_listed=len(tree.paths),
         files_read=tuple(sorted(files_read.items())),
         settings_file=settings.source,
-        exclude=tuple(map(seal_name, settings.exclude)),
+        exclude=tuple(map(_sealed, settings.exclude)),
         excluded_count=getattr(tree, "excluded_count", 0),
         processes=next((found.processes for found in extractions if found.processes), None),
         private_scopes=private_scopes(tree),

@@ -8,7 +8,7 @@ from mcpscan.extract.clients.inferred.search import may_have_any
 from mcpscan.index.program import ProgramIndex
 from mcpscan.languages.module import key_pattern
 from mcpscan.rulebook.code_rules import Rule, Rulebook
-from mcpscan.tree.sources import has_word
+from mcpscan.tree.sources import held_words
 
 _PROTOCOL_WORDS = (b"mcp", b"modelcontextprotocol")
 # A hand-written client may never name the protocol.
@@ -25,9 +25,7 @@ class Prefilter:
         needles = {n for rule in rules.rules if rule.connects for n in self._needles(rule)}
         self._needles_lower = (*_PROTOCOL_WORDS, *_HANDSHAKE_WORDS, *sorted(needles))
         self._connecting = [
-            (word.encode(), word)
-            for word, its in rules.by_word.items()
-            if any(r.connects for r in its)
+            word for word, its in rules.by_word.items() if any(r.connects for r in its)
         ]
 
     @cached_property
@@ -66,12 +64,7 @@ class Prefilter:
     def connecting_words(self, path: str, kind: Callable[[Rule], bool]) -> Iterator[str]:
         """The names that the file holds of rules of that kind which may make a connection in it."""
         if path not in self._held:
-            self._held[path] = self.index.sources.ask(
-                path,
-                lambda data: [
-                    w for raw, w in self._connecting if raw in data and has_word(data, w)
-                ],
-            )
+            self._held[path] = self.index.sources.ask(path, held_words, self._connecting)
         for word in self._held[path]:
             rules = (rule for rule in self.rules.by_word[word] if rule.connects and kind(rule))
             if any(self.may_apply(rule, word, path) for rule in rules):

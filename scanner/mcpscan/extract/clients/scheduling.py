@@ -6,7 +6,6 @@ So the result is the same however many run at once.
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -33,7 +32,6 @@ _BATCH_WEIGHT = 1_200_000
 _WORTH_SHARING = 400_000
 # One program stays in one batch, so that shared work is done once, up to about 250 MB of trees.
 _MAX_PROGRAM_BYTES = 4_000_000
-_BYTES_BETWEEN_COLLECTIONS = 3_000_000
 # Each worker holds a batch's trees, about 100 MB.
 _MAX_WORKERS = 4
 
@@ -103,23 +101,19 @@ def _run_all(
 ) -> list[Outcome]:
     is_small = sum(work.weight for work in batches) < _WORTH_SHARING
     order = sorted(range(len(batches)), key=lambda index: -batches[index].weight)
-    uncollected: list[int] = []
-    tasks = [partial(_run, batches[index], configured, uncollected) for index in order]
+    tasks = [partial(_run, batches[index], configured) for index in order]
     outcomes = shared_out(tasks, 1 if is_small else min(jobs, _MAX_WORKERS), progress)
     by_index = dict(zip(order, outcomes, strict=True))
     return [by_index[index] for index in sorted(by_index)]
 
 
-def _run(work: Work, configured: Configured, uncollected: list[int]) -> Outcome:
-    """`uncollected` has the bytes of source that each earlier batch of this process parsed."""
-    if sum(uncollected) > _BYTES_BETWEEN_COLLECTIONS:
-        gc.collect(0)
-        uncollected.clear()
+def _run(work: Work, configured: Configured) -> Outcome:
     prefilter, paths, _ = work
+    prefilter.index.codebase.free_discarded()
     ev = ExpressionEvaluator(Modules(prefilter.index))
     outcome = Batch(ev, prefilter, configured).run(sorted(paths))
     note_imports(ev, prefilter.rules, sorted(paths), outcome)
     outcome.diagnostics += ev.modules.diagnostics()
-    uncollected.append(ev.modules.parsed_bytes())
+    prefilter.index.codebase.discarded_bytes += ev.modules.parsed_bytes()
     outcome.note_promoted(prefilter.index)
     return outcome

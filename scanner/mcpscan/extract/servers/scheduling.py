@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -95,8 +94,7 @@ def _may_export(data: bytes, word: str) -> bool:
 
 
 def _scan(index: ProgramIndex, folder: str, work: _Work, sighted: list[str]) -> Extraction:
-    # The project before this one is garbage by now.
-    gc.collect(0)
+    index.codebase.free_discarded()
     others = [agent.path for agent in work.agents] + [site.path for site in work.program_sites]
     project = Project(Modules(index), folder, {*work.homes, *others})
     walker, found = Walker(project), Extraction()
@@ -110,6 +108,7 @@ def _scan(index: ProgramIndex, folder: str, work: _Work, sighted: list[str]) -> 
         found.program_capabilities += ((folder, capability) for capability in own)
     found.diagnostics += project.questions.diagnostics
     found.diagnostics += map(_about_tools, project.modules.diagnostics())
+    index.codebase.discarded_bytes += project.modules.parsed_bytes()
     return found
 
 

@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 from mcpscan.documents import LinedDict
-from mcpscan.identity.seal import seal_name
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.model.errors import McpscanError
 from mcpscan.scanning.settings.choices import (
@@ -106,6 +105,8 @@ def _from_table(table: object, name: str, source: Source) -> Settings:
 
 
 def _files(written: tuple[str, ...], what: str, source: Source) -> tuple[NamedFile, ...]:
+    from mcpscan.identity.seal import seal_name
+
     files = []
     for entry in written:
         where, path = f"{what}: {seal_name(entry)}", join_inside("", entry)
