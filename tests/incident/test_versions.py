@@ -2,7 +2,7 @@ import pytest
 
 from mcpscan import McpscanError
 from mcpscan.identity.spec import Spec, parse_spec
-from mcpscan.identity.versions import in_range
+from mcpscan.identity.versions import in_range, ordered
 
 
 @pytest.mark.parametrize(
@@ -100,3 +100,15 @@ def test_what_would_match_nothing_is_refused(text):
 )
 def test_names_match_as_their_registry_has_it(text, identity, answer):
     assert parse_spec(text).names(identity) is answer
+
+
+@pytest.mark.parametrize("kind", ["npm", "pypi", "go", "maven", "nuget", "oci", "git"])
+def test_plain_versions_compare_as_their_ecosystem_orders_them(kind):
+    package, versions = (
+        f"{kind}:demo",
+        ["0.0.0", "0.9.10", "0.10.9", "1.0.0", "2025.7.1", "1.0.0-rc1"],
+    )
+    for version in versions:
+        for bound in versions:
+            expected = ordered(package, version) < ordered(package, bound)
+            assert in_range(package, version, f"<{bound}") is expected

@@ -20,11 +20,13 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
 }
 _ONE_VERSION = re.compile(r"={0,3}[vV]?([0-9][\w.!+-]*)|\[([0-9][\w.+-]*)\]", re.ASCII)
 _THREE_PARTS = re.compile(r"[0-9]+\.[0-9]+\.[0-9]+(?:[-+].+)?")
+_THREE_NUMBERS = re.compile(r"\.".join([r"(?:0|[1-9][0-9]{0,8})"] * 3))
 _WILDCARD = re.compile(r"\.[xX+](?:\.|$)")
 _TERM = re.compile(r"(\S+ - [^\s,]+)|([<>=!~^]*)\s*([^\s,<>=]+)")
 _MAX_LENGTH = 200
 
-_Test = Callable[[Any], bool]
+# Of an exact version.
+_Test = Callable[[str], bool]
 
 
 def exact_version(package: str, written: str | None) -> str | None:
@@ -63,15 +65,28 @@ def _parsed(order: str, version: str) -> Any:
 
 def in_range(package: str, written: str | None, wanted: str) -> bool | None:
     """None where `written` is no exact version. Raises ValueError if `wanted` is no range."""
-    alternatives, version = _range(package.partition(":")[0], wanted), None
-    if exact := exact_version(package, written):
-        try:
-            version = ordered(package, exact)
-        except ValueError:
-            return None
+    alternatives = _range(package.partition(":")[0], wanted)
+    version = exact_version(package, written)
     if version is None:
         return None
+    try:
+        _check(package, version)
+    except ValueError:
+        return None
     return any(all(test(version) for test in tests) for tests in alternatives)
+
+
+def _check(package: str, version: str) -> None:
+    """Raises ValueError if the ecosystem cannot order the version."""
+    if not _THREE_NUMBERS.fullmatch(version):
+        ordered(package, version)
+
+
+def _comparable(package: str, *versions: str) -> list[Any]:
+    """Every ecosystem orders `1.2.3` alike, and importing univers adds 40 ms to a scan."""
+    if all(map(_THREE_NUMBERS.fullmatch, versions)):
+        return [tuple(map(int, version.split("."))) for version in versions]
+    return [ordered(package, version) for version in versions]
 
 
 def is_range(package: str, wanted: str) -> bool:
@@ -108,28 +123,30 @@ def _terms(kind: str, terms: str) -> list[_Test]:
     found = _TERM.findall(terms)
     if not found or _TERM.sub("", terms).strip(" ,"):
         raise ValueError("not a range")
-    return [_npm_test(span) if span else _test(kind, sign, bound) for span, sign, bound in found]
+    return [
+        _npm_test(kind, span) if span else _test(kind, sign, bound) for span, sign, bound in found
+    ]
 
 
 def _test(kind: str, sign: str, bound: str) -> _Test:
     if sign in COMPARISONS and (exact := exact_version(kind, bound)):
-        limit = ordered(kind, exact)
-        return lambda version: COMPARISONS[sign](version, limit)
+        _check(kind, exact)
+        return lambda version: COMPARISONS[sign](*_comparable(kind, version, exact))
     if sign == "!=":
         is_inside = _test(kind, "", bound)
         return lambda version: not is_inside(version)
     if sign == "~=":
         is_late_enough = _test(kind, ">=", bound)
-        is_in_series = _npm_test(bound.rpartition(".")[0])
+        is_in_series = _npm_test(kind, bound.rpartition(".")[0])
         return lambda version: is_late_enough(version) and is_in_series(version)
-    return _npm_test(sign.replace("==", "") + bound.lstrip("vV"))
+    return _npm_test(kind, sign.replace("==", "") + bound.lstrip("vV"))
 
 
-def _npm_test(term: str) -> _Test:
+def _npm_test(kind: str, term: str) -> _Test:
     """`^1.2`, `~1.2`, `1.x` and `1 - 2`. Unlike npm, a pre-release counts as its release."""
     from semantic_version import NpmSpec, Version  # type: ignore[import-untyped]
 
     if not term:
         raise ValueError("not a range")
     spec = NpmSpec(term)
-    return lambda version: Version.coerce(str(version)).truncate() in spec
+    return lambda version: Version.coerce(str(ordered(kind, version))).truncate() in spec

@@ -1,7 +1,7 @@
 """The languages that rules are written for, and how each spells a package."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ class PackageSyntax(NamedTuple):
 
     def starts(self, module: str, prefixes: tuple[str, ...]) -> bool:
         module = self.version.sub("", module) if self.version else module
-        return _any_of(prefixes).match(module + self.separator) is not None
+        return _starts_with_any(prefixes)(module + self.separator)
 
     def spelt(self, package: str) -> str:
         return self.separator.join(package.rstrip("*").split(self.separator)[: self.spelt_parts])
@@ -43,7 +43,11 @@ class PackageSyntax(NamedTuple):
 
 
 @cache
-def _any_of(prefixes: tuple[str, ...]) -> re.Pattern[str]:
+def _starts_with_any(prefixes: tuple[str, ...]) -> Callable[[str], bool]:
     """A `*` in a prefix stands for one part of a path, such as a repository's owner."""
+    # Compiling patterns for plain prefixes cost a small scan 2% of its time.
+    if not any("*" in prefix for prefix in prefixes):
+        return lambda path: path.startswith(prefixes)
     patterns = (re.escape(prefix).replace(r"\*", "[^/]+") for prefix in prefixes)
-    return re.compile("|".join(patterns) if prefixes else "(?!)")
+    pattern = re.compile("|".join(patterns))
+    return lambda path: pattern.match(path) is not None
