@@ -26,7 +26,7 @@
   builds: {name: 0.name, tools_by_name: 0.tools}
 
 - id: javascript.server.tool
-  method: [tool, registerTool]
+  method: [tool, registerTool, registerToolTask]
   tool: {name: ["0", 0.name], handler: last, input: [0]}
 - id: javascript.server.task-tool
   method: registerToolTask

@@ -68,6 +68,8 @@ class Servers:
     def __init__(self, project: Project) -> None:
         self._project, self._ev = project, project.ev
         self._by_node: dict[ir.Expr, Built] = {}
+        # For the repository's own subclasses of a library's server class.
+        self._by_class: dict[ir.Class, list[Built]] = {}
 
     def __iter__(self) -> Iterator[Built]:
         return iter(sorted(self._by_node.values(), key=lambda built: built.place))
@@ -129,17 +131,18 @@ class Servers:
                     ]
                     args = bases[0].args if bases else instance.args or arguments()
                     made = Call(rule, instance.call, instance.frame, args, None, choices)
-                    self.add(instance.call, rule, place).made.append(made)
+                    built = self.add(instance.call, rule, place)
+                    built.made.append(made)
+                    for ancestor in classes.own_ancestry(ev, instance.of):
+                        self._by_class.setdefault(ancestor.node, []).append(built)
 
     def holding(self, value: Value) -> list[Built]:
         """The server that a value is, or is a part of, as `server.server` is."""
         while isinstance(value, Member):
             value = value.owner
         if isinstance(value, Instance) and value.call is None:
-            made = (one for one, _ in self._ev.instances_of(value.of))
-            nodes = [one.call for one in made if isinstance(one, Instance)]
-        else:
-            nodes = [value.call] if isinstance(value, External | Instance) else []
+            return list(self._by_class.get(value.of.node, ()))
+        nodes = [value.call] if isinstance(value, External | Instance) else []
         return [self._by_node[node] for node in nodes if node in self._by_node]
 
     def receiving(self, call: Call) -> list[Built]:

@@ -46,9 +46,8 @@ class Callees:
     rules: list[EffectRule] = field(default_factory=list)
     # Whether it may be a library's function that no rule knows.
     is_foreign: bool = False
-    # Whether it may be something else that was not found, and whether a limit was the cause.
+    # Whether it may be something else that was not found.
     is_unknown: bool = False
-    is_over_limit: bool = False
 
     @property
     def is_own(self) -> bool:
@@ -146,7 +145,6 @@ class Resolver:
         guess.is_unknown &= (
             not (name and any(c and c.libraries for c in (exact, typed))) and not is_argument
         )
-        guess.is_over_limit = guess.is_unknown and exact is None
         return guess
 
     def _bounded(self, written: ir.Expr, frame: Frame, keep: Keep) -> Callees | None:

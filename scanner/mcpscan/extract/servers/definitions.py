@@ -28,10 +28,11 @@ def definitions_in(
     reader = ServingReader(project, servers)
     reader.read()
     identities = Launches(project, reader.standalone).identities(sighted)
+    names = {built: _name(project, built) for built in servers}
     own = {built: list(_own_tools(project, walker, built)) for built in servers}
     repeats: Counter[str] = Counter()
     for built in servers:
-        name, serving = _name(project, built), reader.found[built]
+        name, serving = names[built], reader.found[built]
         stem = f"definition:{built.place.path}#{(name or '').replace('~', '~~')}"
         repeats[stem] += 1
         tools = list(_listed(built, own, ()))

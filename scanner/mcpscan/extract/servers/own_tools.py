@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from mcpscan.evaluate import collections
+from mcpscan.evaluate import collections, running
 from mcpscan.evaluate.choices import Choices
 from mcpscan.evaluate.values import (
     External,
@@ -24,20 +24,25 @@ from mcpscan.model.records import Place
 from mcpscan.rulebook import hosts
 
 
-def own_capabilities(project: Project, walker: Walker, place: Place) -> tuple[str, ...]:
-    """Of the agent that is made at that place."""
-    found: set[str] = set()
-    offers: list[Offer] = []
+class OwnTools:
+    """Those of the agent that is made at a place."""
 
-    def read() -> None:
-        for call in _calls_at(project, place):
+    def __init__(self, project: Project, place: Place) -> None:
+        self._project, self._place = project, place
+        self._built_in: set[str] = set()
+        self._functions: list[Offer] = []
+        project.answered(place, self._read)
+
+    def capabilities(self, walker: Walker) -> tuple[str, ...]:
+        tools = (defined_tool(self._project, walker, offer, ()) for offer in self._functions)
+        return tuple(sorted(self._built_in.union(e.kind for tool in tools for e in tool.effects)))
+
+    def _read(self) -> None:
+        project = self._project
+        for call in _calls_at(project, self._place):
             for tool, choices in _tools(project, call):
-                found.update(_built_in(project, call, tool))
-                offers.extend(_functions(project, tool, choices, place))
-
-    project.answered(place, read)
-    tools = (defined_tool(project, walker, offer, ()) for offer in offers)
-    return tuple(sorted(found.union(effect.kind for tool in tools for effect in tool.effects)))
+                self._built_in.update(_built_in(project, call, tool))
+                self._functions += _functions(project, tool, choices, self._place)
 
 
 def _calls_at(project: Project, place: Place) -> Iterator[Call]:
@@ -50,7 +55,7 @@ def _calls_at(project: Project, place: Place) -> Iterator[Call]:
             if module.place(inner.at) <= place <= module.place(inner.end):
                 scopes.append(inner)
         for node in (node for node in scope.calls if module.place(node.at) == place):
-            frame = project.ev.open_frame(scope)
+            frame = running.summary_frame(project.ev, scope)
             callees = (value for value, _ in project.ev.values(node.callee, frame))
             # A server's tools are not the agent's own.
             is_server = any("builds" in r.sections for c in callees for r in rules_for(project, c))

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from mcpscan.evaluate import running
-from mcpscan.evaluate.evaluator import ExpressionEvaluator
 from mcpscan.evaluate.limits import OverLimit
 from mcpscan.evaluate.questions import Questions
 from mcpscan.evaluate.values import (
     Closure,
 )
+from mcpscan.extract.servers.evaluating import FocusedEvaluator
 from mcpscan.index.modules import Modules
 from mcpscan.index.reach import Reach
 from mcpscan.languages import ir
@@ -31,7 +31,7 @@ class Project:
     def __init__(self, modules: Modules, folder: str, homes: Iterable[str]) -> None:
         """`homes` are the files that may build a server or an agent."""
         self.modules, self.index, self.folder = modules, modules.index, folder
-        self.ev = ExpressionEvaluator(modules)
+        self.ev = FocusedEvaluator(modules)
         language = self.index.language.name
         self.rules, self.effects = server_rules(language), effect_rules(language)
         self.questions = Questions(self.ev)

@@ -10,7 +10,7 @@ from functools import partial
 
 from mcpscan.evaluate.evaluator import room_to_evaluate
 from mcpscan.extract.servers.definitions import definitions_in
-from mcpscan.extract.servers.own_tools import own_capabilities
+from mcpscan.extract.servers.own_tools import OwnTools
 from mcpscan.extract.servers.project import Project
 from mcpscan.extract.servers.walk import Walker
 from mcpscan.index.codebase import Codebase
@@ -98,14 +98,15 @@ def _scan(index: ProgramIndex, folder: str, work: _Work, sighted: list[str]) -> 
     others = [agent.path for agent in work.agents] + [site.path for site in work.program_sites]
     project = Project(Modules(index), folder, {*work.homes, *others})
     walker, found = Walker(project), Extraction()
+    agents = [(agent, OwnTools(project, Place(agent.path, agent.line))) for agent in work.agents]
+    programs = [OwnTools(project, site) for site in work.program_sites]
     if work.homes:
         found.definitions += definitions_in(project, walker, work.homes, sighted)
-    for agent in work.agents:
-        if own := own_capabilities(project, walker, Place(agent.path, agent.line)):
+    for agent, tools in agents:
+        if own := tools.capabilities(walker):
             found.agents.append(replace(agent, capabilities=own))
-    for site in work.program_sites:
-        own = own_capabilities(project, walker, site)
-        found.program_capabilities += ((folder, capability) for capability in own)
+    for tools in programs:
+        found.program_capabilities += ((folder, name) for name in tools.capabilities(walker))
     found.diagnostics += project.questions.diagnostics
     found.diagnostics += map(_about_tools, project.modules.diagnostics())
     index.codebase.discarded_bytes += project.modules.parsed_bytes()

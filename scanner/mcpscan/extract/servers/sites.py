@@ -36,7 +36,7 @@ from mcpscan.rulebook.fields import Selector
 from mcpscan.rulebook.server_rules import ServerRule
 
 # Past this, the object that a method is called on counts as unknown.
-_RECEIVER_STEPS = 10_000
+_RECEIVER_STEPS = 4_000
 _LAST = ("last",)
 
 

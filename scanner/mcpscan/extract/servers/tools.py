@@ -33,7 +33,7 @@ from mcpscan.rulebook.server_rules import Section
 
 # Where an object of the repository's own keeps what a library reads from it.
 _NAME_FIELDS = ("name", "Name")
-_HANDLER_FIELDS = ("execute", "handler", "fn", "run", "_run")
+_HANDLER_FIELDS = ("execute", "handler", "fn", "run", "_run", "createTask")
 _LIST_FIELDS = ("tools", "Tools")
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _ANY_INPUT = Section({})

@@ -43,7 +43,7 @@ from mcpscan.languages import ir
 from mcpscan.model.definitions import Effect
 from mcpscan.model.text import has_hole
 
-MAX_TOOL_STEPS = 40_000
+MAX_TOOL_STEPS = 15_000
 # Past that many steps, the walk still finishes the functions this near to the handler.
 _NEAR = 3
 MAX_DEPTH = 60
@@ -56,7 +56,6 @@ class Summary:
     returned: Content = OTHER
     # Whether one of its calls leads to code that is not known, or a limit ended the walk.
     is_cut: bool = False
-    is_over_limit: bool = False
     # The arguments that decided one of its calls, by position or keyword.
     consulted: dict[Hashable, Lazy] = field(default_factory=dict)
     # False if it holds only for the tool that it was made for.
@@ -95,6 +94,7 @@ class Walker:
         self._choices, self._ways = choices, [DIRECT]
         self._last_step = self._project.steps + MAX_TOOL_STEPS
         self._running, self._tools_own = {}, {}
+        self._ev.focus_on(handler)
         return self._summary(handler, args, given)
 
     def _kept(self, results: Results) -> list[Value]:
@@ -113,7 +113,7 @@ class Walker:
             ):
                 return running.summary
         if len(self._running) >= MAX_DEPTH:
-            return Summary(is_cut=True, is_over_limit=True)
+            return Summary(is_cut=True)
         given = self._bound(scope, passed)
         key = self._identity(function), tuple(given.items())
         lazies = _by_place(args)
@@ -215,7 +215,7 @@ class Walker:
         summary, frame = running.summary, activation.frame
         self._project.steps += 1
         if self._project.steps > self._last_step and len(self._running) > _NEAR:
-            summary.is_cut = summary.is_over_limit = True
+            summary.is_cut = True
             summary.is_shared = False
             return OTHER
         passed = activation.passed(call)
@@ -223,7 +223,6 @@ class Walker:
         callees = self._resolver.callees(call.callee, frame, is_marked(passed.receiver))
         self._ways = [DIRECT]
         summary.is_cut |= callees.is_unknown or callees.is_foreign
-        summary.is_over_limit |= callees.is_over_limit
         args = arguments_of(call, frame)
         results = self._run(running, call, callees, args, passed)
         returned = self._callbacks(running, call, callees, passed)
