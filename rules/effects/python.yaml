@@ -191,14 +191,19 @@ holders: [mcp, fastmcp, contextvars, starlette, fastapi, asyncio, threading, wea
 cleansers:
   [int, float, bool, len, round, hash, isinstance, hexdigest, basename, secure_filename, quote, quote_plus, urlencode,
    Identifier, Literal, UUID, strftime, isoformat]
+# Their result comes from their receiver, whatever the key.
 lookups: [get, pop, setdefault, getattr, getenv]
+# Attributes that name the running interpreter.
 interpreters: [executable]
 # What stands in for a file, in memory.
 buffers: [BytesIO, StringIO]
 # Given a function and then its arguments, they call it.
 schedulers: [to_thread, run_sync, run_in_executor, run_in_threadpool, submit, partial, start_soon, add_task, map, Thread]
+# They write their argument to a file, which may then be run.
 writers: [write, write_text, write_bytes]
+# Methods that call the object itself.
 invokers: [__call__]
+# They make one text of a list.
 joiners: [join]
 # Declared types whose values are not text that a caller chose.
 never_text: '(?:Optional\[|Annotated\[)*(?:int|float|bool|Literal|Context|RunContext\w*|ToolContext|datetime|date)\b(?!.*\| *str\b)'

@@ -46,8 +46,28 @@ def handoff(agents):
     return {"bot.py": code, "mcpscan.toml": settings}
 
 
+def built(host, body):
+    head = "import os\nfrom fastmcp import FastMCP\nmcp = FastMCP('ops')\n"
+    tail = f"mcp.run(transport='http', host='{host}')\n"
+    return {"server.py": f"{head}@mcp.tool\ndef act(text: str):\n    {body}\n{tail}"}
+
+
+STEERED, FIXED = "os.system(text)", "os.system('date')"
+
 # For each policy: files that must fire it, then look-alikes that must not.
 CASES = {
+    "open-server-steered": [
+        built("0.0.0.0", STEERED),
+        built("127.0.0.1", STEERED),
+        built("0.0.0.0", FIXED),
+    ],
+    "open-server": [built("0.0.0.0", FIXED), built("0.0.0.0", STEERED), built("localhost", FIXED)],
+    "open-server-no-effects": [built("0.0.0.0", "pass"), built("0.0.0.0", FIXED)],
+    "steered-tool": [
+        built("127.0.0.1", STEERED),
+        built("127.0.0.1", FIXED),
+        built("0.0.0.0", STEERED),
+    ],
     "unapproved-server": [
         allowing("servers", "npm:other"),
         allowing("servers", "npm:acme-*"),
@@ -120,7 +140,7 @@ def test_every_built_in_policy_compiles_and_is_tested_and_documented():
         assert (
             policy.id in (*CASES, *ON_A_MACHINE)
             or policy.about_changes
-            or policy.subjects in ("unread", "unresolved", "definition", "effect", "release")
+            or policy.subjects in ("unread", "unresolved", "release")
         )
         assert documented.get(policy.id) == policy.severity
         assert policy.remediation

@@ -40,7 +40,6 @@ def report_of(identity, definitions=(ORDERS, STOCK), path="bot.py", tools=(), **
     ("identity", "use", "expected"),
     [
         ("local:orders/src/index.ts", {}, "orders"),
-        ("local:orders/dist/index.js", {}, "orders"),
         ("local:orders/dist/other.js", {}, None),
         ("npm:@acme/orders", {}, "orders"),
         ("command:orders-mcp", {}, "orders"),

@@ -12,9 +12,6 @@ from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.model.records import Edge, Evidence, Place, Server
 from mcpscan.report.report import Report
 
-# A compiled script and its source differ in these folders and in their suffix.
-_BUILD_FOLDERS = frozenset({"src", "dist", "build", "out", "lib"})
-_SCRIPT_SUFFIX = re.compile(r"\.[cm]?[jt]sx?$")
 _PORT = re.compile(r"url:[^/]+//[^/]+:([0-9]+)(?:/|$)")
 _PACKAGE_KINDS = ("npm:", "pypi:", "go:", "oci:")
 
@@ -69,14 +66,9 @@ def _keys(definition: Definition) -> set[str]:
 
 def _key(identity: str) -> str:
     """What a server's identity and a definition's have in common if they mean the same code."""
-    kind, _, name = identity.partition(":")
-    if kind == "local":
-        parts = posixpath.normpath(_SCRIPT_SUFFIX.sub(".js", name)).split("/")
-        is_script = parts[-1].endswith(".js")
-        return "local:" + "/".join(p for p in parts if not (is_script and p in _BUILD_FOLDERS))
     if is_local(identity) and (port := _PORT.match(identity)):
         return f"port:{port[1]}"
-    return "inprocess:" if kind == "inprocess" else identity
+    return "inprocess:" if identity.startswith("inprocess:") else identity
 
 
 def _meant(

@@ -22,12 +22,14 @@ from mcpscan.extract.servers.callees import callables
 from mcpscan.extract.servers.contents import ARGUMENT, OTHER, TOOL_NAME, Content
 from mcpscan.extract.servers.project import Project
 from mcpscan.extract.servers.steering import CallContents
-from mcpscan.extract.servers.walk import Summary, Walker
+from mcpscan.extract.servers.walk import MAX_DEPTH, MAX_TOOL_STEPS, Summary, Walker
 from mcpscan.identity.seal import seal_name
 from mcpscan.model.definitions import DefinedTool, Effect
+from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.model.text import hole
 
 _PARAMETERS = 4
+_OVER_LIMIT = f"a walk reached the limit of {MAX_TOOL_STEPS} steps or {MAX_DEPTH} levels"
 _UNKNOWN = hole("an argument of the tool")
 
 
@@ -53,6 +55,9 @@ def defined_tool(
                     summaries.append(Summary(is_cut=True))
 
     is_whole = project.answered(offer.place, walk) and bool(handlers)
+    if any(summary.is_over_limit for summary in summaries):
+        cut = Diagnostic("not-followed", offer.place.path, None, _OVER_LIMIT)
+        project.questions.diagnostics.append(cut)
     followed = is_whole and not any(summary.is_cut for summary in summaries)
     effects = one_of_each_kind(effect for summary in summaries for effect in summary.effects)
     return DefinedTool(seal_name(name), *offer.place, followed, effects)

@@ -53,7 +53,7 @@ class Project:
             self.ev.begin_question()
 
     def answered(self, place: Place, question: Callable[[], object]) -> bool:
-        return self.questions.ask(place, question, about="a server's or an agent's tools were")
+        return self.questions.ask(place, question, about="code was")
 
     def files_holding(self, word: str) -> list[str]:
         """Those of the program, and those that it may load by name because they use an SDK."""

@@ -107,17 +107,17 @@ def _scan(index: ProgramIndex, folder: str, work: _Work, sighted: list[str]) -> 
             found.agents.append(replace(agent, capabilities=own))
     for tools in programs:
         found.program_capabilities += ((folder, name) for name in tools.capabilities(walker))
-    found.diagnostics += project.questions.diagnostics
+    found.diagnostics += map(_about_tools, project.questions.diagnostics)
     found.diagnostics += map(_about_tools, project.modules.diagnostics())
     index.codebase.discarded_bytes += project.modules.parsed_bytes()
     return found
 
 
 def _about_tools(found: Diagnostic) -> Diagnostic:
-    """A file that only the walk needed hides no connection, so it does not fail `--strict`."""
+    """What only this search missed hides no connection, so it fails no gate and no `--strict`."""
     message = f"a tool or its effects may be missing: {found.message}"
     return (
         found
         if found.code == "internal-error"
-        else replace(found, code="not-followed", message=message)
+        else replace(found, code="tools-not-followed", message=message)
     )

@@ -56,6 +56,7 @@ class Summary:
     returned: Content = OTHER
     # Whether one of its calls leads to code that is not known, or a limit ended the walk.
     is_cut: bool = False
+    is_over_limit: bool = False
     # The arguments that decided one of its calls, by position or keyword.
     consulted: dict[Hashable, Lazy] = field(default_factory=dict)
     # False if it holds only for the tool that it was made for.
@@ -113,7 +114,7 @@ class Walker:
             ):
                 return running.summary
         if len(self._running) >= MAX_DEPTH:
-            return Summary(is_cut=True)
+            return Summary(is_cut=True, is_over_limit=True)
         given = self._bound(scope, passed)
         key = self._identity(function), tuple(given.items())
         lazies = _by_place(args)
@@ -215,7 +216,7 @@ class Walker:
         summary, frame = running.summary, activation.frame
         self._project.steps += 1
         if self._project.steps > self._last_step and len(self._running) > _NEAR:
-            summary.is_cut = True
+            summary.is_cut = summary.is_over_limit = True
             summary.is_shared = False
             return OTHER
         passed = activation.passed(call)
