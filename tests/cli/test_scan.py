@@ -35,6 +35,7 @@ def test_version_and_help(mcpscan):
     ("words", "message"),
     [
         (["missing"], "missing: no such folder"),
+        (["aprove", "--finding", "a"], "aprove: no such folder or command. Did you mean approve?"),
         (["repo/.mcp.json"], "not a folder"),
         (["repo", "--form", "json"], "unrecognized arguments"),
         (["repo", "--format", "xml"], "invalid choice"),
@@ -51,6 +52,11 @@ def test_version_and_help(mcpscan):
 )
 def test_a_mistake_is_one_line(mcpscan, repo, words, message):
     assert message in mcpscan(*words).error
+
+
+def test_a_folder_named_much_like_a_command_is_scanned(mcpscan, repo):
+    repo.rename("reports")
+    assert mcpscan("reports", "--format", "json").report["edges"]
 
 
 def test_a_bare_repository_does_not_pass_for_a_clean_one(mcpscan, tmp_path):

@@ -245,6 +245,14 @@ def test_a_filter_keeps_tools_and_their_findings(laptop):
     assert laptop.mcpscan("discover", "--filter", "false", "--fail-on", "info").code == 0
 
 
+def test_a_filter_says_what_it_left_out(laptop):
+    total = len(laptop.discover()["tools"])
+    none = laptop.mcpscan("discover", "--filter", "false").err
+    assert f"Nothing matches. The filter left out {total} tools." in none
+    one = laptop.mcpscan("discover", "--filter", 'aitool.host == "cursor" && aitool.risk > 50').err
+    assert f"1 MCP server. The filter left out {total - 1} tools." in one
+
+
 def test_tags_and_approvals_are_the_users_and_never_the_projects(laptop):
     put(
         laptop.project,

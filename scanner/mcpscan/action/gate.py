@@ -72,7 +72,7 @@ def _gate() -> int:
     if blocking:
         return GATE_FAILED
     if chosen and settings.strict and any(d.fails_strict for d in report.diagnostics):
-        _annotate("error", "The settings say strict, and a file could not be read in full.")
+        _annotate("error", "The settings say strict, and a file was not read or followed in full.")
         return NOT_ALL_READ
     if chosen and base:
         check_proposed(root, flags, settings, report, repo_config=True)

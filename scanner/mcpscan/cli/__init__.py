@@ -1,10 +1,12 @@
 """The command line. Each command is a module here with `main(argv: list[str]) -> int`."""
 
 import gc
+import os
 import sys
 from importlib import import_module
 
 from mcpscan.cli.guard import guarded
+from mcpscan.model.errors import McpscanError
 
 # A command's module is imported only when it is run.
 COMMANDS = {
@@ -34,5 +36,22 @@ def script() -> int:
 
 def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
-    name, rest = (words[0], words[1:]) if words and words[0] in COMMANDS else ("scan", words)
-    return guarded(lambda: import_module(f"mcpscan.cli.{name}").main(rest))
+    return guarded(lambda: _run(words))
+
+
+def _run(words: list[str]) -> int:
+    is_command = bool(words) and words[0] in COMMANDS
+    if words and not is_command:
+        _refuse_misspelt_command(words[0])
+    name, rest = (words[0], words[1:]) if is_command else ("scan", words)
+    code: int = import_module(f"mcpscan.cli.{name}").main(rest)
+    return code
+
+
+def _refuse_misspelt_command(word: str) -> None:
+    """It would be taken for a folder, and the command's flags for mistakes."""
+    if word.isalpha() and not os.path.lexists(word):
+        from difflib import get_close_matches
+
+        for command in get_close_matches(word, COMMANDS, n=1, cutoff=0.75):
+            raise McpscanError(f"{word}: no such folder or command. Did you mean {command}?")

@@ -62,7 +62,8 @@ def main(argv: list[str]) -> int:
     write_files({str(root / name): edited})
     verbs = {"approve": "approved  ", "suppress": "suppressed"}
     _print([f"{verbs[entry.table]}  {entry.summary}" for entry in entries])
-    _print([f"Wrote {count(len(entries), 'table')} to {name}. A gate reads them once merged."])
+    written = count(len(entries), "table")
+    _print([f"Wrote {written} to {name}. A gate with a base reads that file once it is merged."])
     return DONE
 
 

@@ -45,7 +45,8 @@ class InventoryOutput:
         """`files` has a format for each path, and `name` is that of the stream."""
         found = self._lookups.added_to_inventory(found) if self._lookups else found
         tagged = replace(found, tools=tuple(map(self._tags.on, found.tools)))
-        inventory, view = self._audit.of(tagged), self._view
+        inventory = self._audit.of(tagged)
+        view = self._view._replace(filtered_out=len(tagged.tools) - len(inventory.tools))
         write_files({path: RENDERERS[f](inventory, view).encode() for path, f in files.items()})
         warn(inventory.diagnostics, verbose=view.verbose, quiet=self._quiet)
         shown = RENDERERS[name](inventory, for_terminal(view, stream))

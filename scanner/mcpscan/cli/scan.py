@@ -34,7 +34,7 @@ _EXIT_CODES = """exit codes:
   0  done, whatever was found
   1  a finding reached --fail-on
   2  could not run
-  3  --strict, and something could not be read"""
+  3  --strict, and something could not be read, followed or looked up"""
 
 
 def main(argv: list[str]) -> int:
@@ -85,7 +85,7 @@ def verdict(report: Report, settings: Settings) -> int:
         return GATE_FAILED
     unread = {item.path for item in report.diagnostics if item.fails_strict}
     if settings.strict and unread:
-        say(f"failed: {count(len(unread), 'file')} could not be read in full")
+        say(f"failed: {count(len(unread), 'file')} could not be read or followed in full")
         return NOT_ALL_READ
     if settings.strict and any(item.code == LOOKUP_FAILED for item in report.diagnostics):
         say("failed: not every package could be looked up")
@@ -132,7 +132,7 @@ def add_scope_flags(add: Callable[..., object]) -> None:
 
 def add_policy_flags(add: Callable[..., object]) -> None:
     add_judging_flags(add)
-    add("--strict", action="store_true", help="exit 3 if a file could not be read")
+    add("--strict", action="store_true", help="exit 3 if a file was not read or followed in full")
 
 
 def _add_gate_flags(parser: Parser) -> None:

@@ -57,7 +57,7 @@ def render_table(inventory: Inventory, view: View) -> str:
     _add_risks(page, inventory, view)
     add_findings(page, _judged(inventory), view, _HOW_TO_APPROVE)
     page.gap()
-    page.flow(Span(_totals(inventory), "bold"))
+    page.flow(Span(_totals(inventory, view), "bold"))
     for sentence in filter(None, _closing(inventory)):
         page.flow(Span(sentence))
     return f"{table.text()}\n{page.text()}" if rows else page.text()
@@ -90,7 +90,7 @@ def render_markdown(inventory: Inventory, view: View) -> str:
     judged = _judged(inventory)
     blocks = [
         "## AI tools",
-        f"**{_totals(inventory)}** {' '.join(_closing(inventory))}".rstrip(),
+        f"**{_totals(inventory, view)}** {' '.join(_closing(inventory))}".rstrip(),
         *table_blocks(("Type", "Name", "Host", "Scope", "Detail", "Where", "Risk"), tools, None),
         *findings_blocks(judged, view, None, _HOW_TO_APPROVE),
         "### Risks" if risks else "",
@@ -141,9 +141,12 @@ def _reasons(tool: Tool) -> list[str]:
     return [f"{item.reason} (+{item.points})" for item in tool.risk]
 
 
-def _totals(inventory: Inventory) -> str:
+def _totals(inventory: Inventory, view: View) -> str:
     numbers = Counter[str](tool.type for tool in inventory.tools)
     counted = [count(numbers[kind], noun) for kind, noun in _NOUNS.items() if numbers[kind]]
+    if view.filtered_out:
+        kept = ", ".join(counted) or "Nothing matches"
+        return f"{kept}. The filter left out {count(view.filtered_out, 'tool')}."
     return f"{', '.join(counted)}." if counted else "No AI tool was found."
 
 

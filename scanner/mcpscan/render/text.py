@@ -24,6 +24,8 @@ class View(NamedTuple):
     fail_on: Severity | None = None
     # In the answer to a question, where an SDK may be all that matched.
     lists_sdks: bool = False
+    # How many of an inventory's tools a filter left out.
+    filtered_out: int = 0
 
     def listing(self, fail_on: Severity | None) -> "View":
         """Whatever can fail the gate is listed."""
