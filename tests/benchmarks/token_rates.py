@@ -1,4 +1,4 @@
-"""Prints the table in docs/identity.md: how often a random string is taken for a key."""
+"""Prints how often a random string is taken for a key. docs/identity.md quotes the lowest rates."""
 
 import random
 from string import ascii_letters, ascii_lowercase, ascii_uppercase, digits

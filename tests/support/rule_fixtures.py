@@ -1,7 +1,21 @@
 """Scans a folder of fixtures/<language>/, and reads what its comments expect.
 
-docs/rules.md describes the comments. Both sides become sets of facts, so that a fact on one side
-only is either a miss or noise.
+    finds: pypi:mcp-server-git stdio rule=stdio
+        This connection, at the next line of code or `at=file:line`. Add each fact that it has:
+        name= agent= mode= allow= calls= approval= env= headers= secrets= disabled
+        Another library's rule is `rule=mcp.sse`.
+    delegates: Desk -> Clerk
+    imports: openai-agents          an entry in `sdks`
+    warns: unresolved-client        a diagnostic at the next line of code
+
+Both sides become sets of facts. `pytest tests/rules` prints a line for each fault:
+
+    miss            An expected fact was not reported.
+    noise           Something else was reported; or a `call` or `sdk` rule still fired after every
+                    import was renamed; or the secret FAKE-0000 was kept.
+    no fixture      No comment names the rule, and the scan gives the same without it.
+    no look-alike   The folder's `lookalike` file doesn't spell the rule's API, as another
+                    package's name, a local class, the server's side, a comment or a string.
 """
 
 import re

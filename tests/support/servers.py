@@ -1,6 +1,10 @@
 """Scans a folder of fixtures/servers/<language>/, and reads what its comments expect.
 
-docs/rules.md describes the comments. A fact on one side only is either a miss or noise.
+    builds: NAME TRANSPORTS open|closed|unknown PORTS
+    offers: SERVER TOOL EFFECTS     `!` is steered, and `short` is not followed
+    can: AGENT CAPABILITIES
+
+A fact on one side only is either a miss or noise.
 """
 
 import re

@@ -77,8 +77,8 @@ class DetectionMethods(_Request):
     code_scan: bool = True
     dependencies: bool = True
     config_files: bool = True
-    runtime: bool = False
-    claude_desktop: bool = False
+    runtime: bool = Field(default=False, description="It needs a path, not a git URL.")
+    claude_desktop: bool = Field(default=False, description="Read if the others find nothing.")
 
     def chosen(self) -> tuple[Method, ...]:
         return tuple(method for method in METHOD_WEIGHTS if getattr(self, method))
@@ -86,13 +86,14 @@ class DetectionMethods(_Request):
 
 class DetectionRequest(_Request):
     agent_code_path: _Location | None = Field(
-        default=None, description="Scanned in place of the agent's code_repository."
+        default=None,
+        description="A path or git URL, scanned this once in place of the agent's code_repository.",
     )
     detection_methods: DetectionMethods = DetectionMethods()
     auto_register: bool = Field(
         default=True, description="If false, only servers that are already registered are mapped."
     )
-    dry_run: bool = False
+    dry_run: bool = Field(default=False, description="Stores nothing, so the counts are 0.")
 
 
 class Metadata(BaseModel):
@@ -115,7 +116,7 @@ class Usage(BaseModel):
     versions: list[str]
     via: list[Via]
     test: bool = Field(description="Whether only test code connects.")
-    disabled: bool
+    disabled: bool = Field(description="Whether every use is switched off.")
     places: list[Metadata] = Field(default=[], description="The entries and calls that name it.")
     capabilities: list[str] = Field(default=[], description="Less what allow-lists rule out.")
     grants: list[str] = []
@@ -128,7 +129,9 @@ class Usage(BaseModel):
 class Seen(Usage):
     id: str
     name: str
-    first_seen: datetime
+    first_seen: datetime = Field(
+        description="By the registry, not in git history. What is removed and returns starts again."
+    )
     last_seen: datetime
 
 
@@ -308,7 +311,7 @@ class DetectionOut(BaseModel):
     merged_results: MergedResults
     registered_count: int = Field(description="Servers that were new to the registry.")
     mapped_count: int = Field(description="Servers that were new to the agent's talks_to.")
-    total_talks_to: int
+    total_talks_to: int = Field(description="The size of the stored talks_to.")
     changes: Changes = Field(description="After a dry run, those that would have been made.")
 
 

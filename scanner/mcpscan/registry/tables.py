@@ -1,4 +1,8 @@
-"""What the registry stores. A change here needs a migration."""
+"""What the registry stores.
+
+A change here needs an Alembic revision in migrations/versions/. It is tested against the databases
+in tests/registry/first-release/.
+"""
 
 import uuid
 from datetime import UTC, datetime
