@@ -144,7 +144,7 @@ def _scope_of(value: Value) -> ir.Scope | None:
 def _invocations(
     ev: Evaluator, scope: ir.Scope, owner: ClassValue | None, node: ir.Call
 ) -> Results:
-    if not _fits(node, scope.filled()):
+    if not _fits(ev, node, scope.filled()):
         return []
     # Declared types often settle it with no search for what the calling function is given.
     by_type = _callees(ev, node.callee, running.summary_frame(ev, node.scope))
@@ -170,10 +170,14 @@ def _is_untyped(callee: Value) -> bool:
     return is_absent(callee) or (is_opaque(callee) and origin_of(callee) is None)
 
 
-def _fits(call: ir.Call, function: ir.Scope) -> bool:
+def _fits(ev: Evaluator, call: ir.Call, function: ir.Scope) -> bool:
     """Whether the function takes the call's arguments and every keyword of it."""
     if not function.takes(len(call.args) + len(call.keywords)):
         return False
+    if ev.language.counts_arguments and not any(p.rest for p in function.parameters):
+        # A single argument may be a call with several results.
+        may_be_several = len(call.args) == 1 and isinstance(ir.lowered(call.args[0]), ir.Call)
+        return may_be_several or len(call.args) == len(function.parameters)
     names = {parameter.name for parameter in function.parameters}
     takes_any = any(parameter.rest == "map" for parameter in function.parameters)
     return takes_any or all(p.key is None or ir.constant_key(p.key) in names for p in call.keywords)

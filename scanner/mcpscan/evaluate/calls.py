@@ -30,6 +30,7 @@ from mcpscan.evaluate.values import (
     Symbol,
     Value,
     arguments_of,
+    for_each,
     is_absent,
     is_hole,
     is_opaque,
@@ -45,8 +46,8 @@ def call(ev: Evaluator, node: ir.Call, frame: Frame) -> Results:
         return _apply_all(ev, ev.values(written, frame), args, node, frame)
     name = str(written.key.value)
     operation = ev.language.method(name)
-    found: Results = []
-    for owner, via in ev.values(written.owner, frame):
+
+    def called_on(owner: Value) -> Results:
         first = getattr(node.args[0], "value", None) if operation == "get" and node.args else None
         reads_state = isinstance(first, str) and is_opaque(owner)
         state = shared_state.read(ev, written.owner, frame, str(first)) if reads_state else []
@@ -62,8 +63,9 @@ def call(ev: Evaluator, node: ir.Call, frame: Frame) -> Results:
                 (Member(owner, name) if is_absent(c) or is_hole(c) else c, w) for c, w in callees
             ]
             known = _apply_all(ev, callees, args, node, frame)
-        found += joined(known, via)
-    return found
+        return known
+
+    return for_each(ev.values(written.owner, frame), called_on)
 
 
 def _has_own(owner: Value, name: str) -> bool:
@@ -88,7 +90,7 @@ def _read_by_getter(ev: Evaluator, owner: Value, method: str, fields: list[str])
 def _apply_all(
     ev: Evaluator, callees: Results, args: Arguments, node: ir.Call, frame: Frame
 ) -> Results:
-    return [r for callee, via in callees for r in joined(apply(ev, callee, args, node, frame), via)]
+    return for_each(callees, lambda callee: apply(ev, callee, args, node, frame))
 
 
 def apply(ev: Evaluator, callee: Value, args: Arguments, node: ir.Call, frame: Frame) -> Results:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
 
 from mcpscan.model.records import Place
@@ -33,7 +33,7 @@ class Choices:
         if len(few) > len(many):
             few, many = many, few
         for fork, pick in few.items():
-            if many.get(fork, pick) != pick and _members(pick).isdisjoint(_members(many[fork])):
+            if many.get(fork, pick) != pick and members(pick).isdisjoint(members(many[fork])):
                 return False
         return True
 
@@ -49,7 +49,7 @@ class Choices:
             picks = picks.copy()
             for fork, pick in few.items():
                 if (theirs := picks.setdefault(fork, pick)) != pick:
-                    if not (common := _members(pick) & _members(theirs)):
+                    if not (common := members(pick) & members(theirs)):
                         return None
                     picks[fork] = common if len(common) > 1 else next(iter(common))
         trace = self.trace + other.trace
@@ -68,7 +68,7 @@ DIRECT = Choices({})
 SOFT = Choices({}, soft=True)
 
 
-def _members(pick: object) -> frozenset[object]:
+def members(pick: object) -> frozenset[object]:
     return pick if type(pick) is frozenset else frozenset((pick,))
 
 
@@ -81,9 +81,21 @@ def either(routes: list[Choices], trace: tuple[Place, ...]) -> Choices:
     picks: dict[Hashable, object] = {}
     for fork in routes[0].picks:
         if all(fork in via.picks for via in routes):
-            members = frozenset().union(*(_members(via.picks[fork]) for via in routes))
-            picks[fork] = members if len(members) > 1 else next(iter(members))
+            ways = frozenset().union(*(members(via.picks[fork]) for via in routes))
+            picks[fork] = ways if len(ways) > 1 else next(iter(ways))
     return Choices(picks, trace[:_MAX_STEPS_KEPT], any(via.soft for via in routes))
+
+
+def one_route_each(
+    results: list[tuple[T, Choices]], key: Callable[[T], Hashable]
+) -> list[tuple[T, Choices]]:
+    groups: dict[Hashable, list[tuple[T, Choices]]] = {}
+    for result in results:
+        groups.setdefault(key(result[0]), []).append(result)
+    return [
+        (value, either([via, *(other for _, other in rest)], via.trace) if rest else via)
+        for (value, via), *rest in groups.values()
+    ]
 
 
 def joined(results: list[tuple[T, Choices]], via: Choices) -> list[tuple[T, Choices]]:
@@ -114,7 +126,7 @@ class Pairing(Generic[T]):
     def _likely(self, via: Choices) -> list[tuple[T, Choices]]:
         if self._fork not in via.picks:
             return self._results
-        picked = (self._by_pick.get(pick, ()) for pick in _members(via.picks[self._fork]))
+        picked = (self._by_pick.get(pick, ()) for pick in members(via.picks[self._fork]))
         return [self._results[at] for at in sorted(set(self._unforked).union(*picked))]
 
     def _sort_by_widest_fork(self) -> None:
@@ -124,5 +136,5 @@ class Pairing(Generic[T]):
                 if self._fork not in via.picks:
                     self._unforked.append(at)
                     continue
-                for pick in _members(via.picks[self._fork]):
+                for pick in members(via.picks[self._fork]):
                     self._by_pick.setdefault(pick, []).append(at)

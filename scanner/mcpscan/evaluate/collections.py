@@ -7,8 +7,9 @@ from functools import partial
 from typing import NamedTuple
 
 from mcpscan.evaluate import branches, classes, paths
-from mcpscan.evaluate.choices import DIRECT, Choices, Pairing, joined
+from mcpscan.evaluate.choices import DIRECT, Choices, Pairing, joined, one_route_each
 from mcpscan.evaluate.core import Evaluator
+from mcpscan.evaluate.limits import MAX_OPTIONAL_FORMS
 from mcpscan.evaluate.values import (
     MISSING,
     NO_FRAME,
@@ -29,6 +30,7 @@ from mcpscan.evaluate.values import (
     Seq,
     T,
     Value,
+    for_each,
     is_absent,
     is_hole,
     is_opaque,
@@ -72,6 +74,16 @@ def merged(*maps: Value) -> Map:
     return whole
 
 
+def merged_any(parts: Sequence[Results]) -> Map:
+    """One map for every way to merge the parts, whose number grows as their product."""
+    whole = Map([ir.Pair(None, Computed(part.copy), -1) for part in parts], NO_FRAME)
+    whole.parts = tuple(
+        tuple((likeness_of(value), frozenset(via.picks.items())) for value, via in part)
+        for part in parts
+    )
+    return whole
+
+
 def part_of(value: Value) -> Value:
     """Some element of a collection that can't be looked into."""
     return value if is_hole(value) else Member(value) if isinstance(value, Object) else UNKNOWN_TEXT
@@ -81,11 +93,7 @@ def read_spread(
     ev: Evaluator, outer: object, inner: Results, read: Callable[[Value], list[tuple[T, Choices]]]
 ) -> list[tuple[T, Choices]]:
     """Reads each value that is spread or merged into `outer`."""
-    return [
-        result
-        for value, via in inner
-        for result in joined(ev.unless_inside((outer, value), partial(read, value)), via)
-    ]
+    return for_each(inner, lambda value: ev.unless_inside((outer, value), partial(read, value)))
 
 
 def elements(ev: Evaluator, value: Value) -> list[tuple[Lazy, Choices]]:
@@ -99,14 +107,26 @@ def elements(ev: Evaluator, value: Value) -> list[tuple[Lazy, Choices]]:
         return [(looked_up(ev, value, name), DIRECT) for name in names]
     if not isinstance(value, Seq):
         return [] if is_absent(value) else [(ready(part_of(value)), DIRECT)]
-    found: list[tuple[Lazy, Choices]] = []
     ev.step(len(value.items))
-    for item in value.items:
-        if isinstance(item[0], ir.Spread):
-            found += read_spread(ev, value, ev.values(*item), partial(elements, ev))
-        else:
-            found.append((item, DIRECT))
-    return found
+    if not any(isinstance(expr, ir.Spread) for expr, _ in value.items):
+        return [(item, DIRECT) for item in value.items]
+    opened = ev.once(("elements", value.likeness()), lambda: only(_Opened(ev, value)))
+    return [found for one, _ in opened if isinstance(one, _Opened) for found in one.elements]
+
+
+class _Opened(Object):
+    """A list's elements, with those of the lists that are spread into it."""
+
+    def __init__(self, ev: Evaluator, seq: Seq) -> None:
+        self.elements: list[tuple[Lazy, Choices]] = []
+        for item in seq.items:
+            if isinstance(item[0], ir.Spread):
+                # After `if x: list = [*list, y]`, both forms of the list have the earlier items.
+                inner = for_each(ev.values(*item), partial(elements, ev))
+                self.elements += one_route_each(inner, lambda lazy: lazy)
+            else:
+                self.elements.append((item, DIRECT))
+        ev.step(len(self.elements))
 
 
 def element_values(ev: Evaluator, value: Value) -> Results:
@@ -117,12 +137,19 @@ def layouts(ev: Evaluator, value: Value) -> list[tuple[list[Lazy], Choices]]:
     """Each order of items that a list can have, with its spreads opened."""
     if not isinstance(value, Seq):
         return [([lazy for lazy, _ in elements(ev, value)], DIRECT)]
+    if not any(isinstance(expr, ir.Spread | Repeated) for expr, _ in value.items):
+        return [(list(value.items), DIRECT)]
+    forms = ev.once(("layouts", value.likeness()), partial(_spread_layouts, ev, value))
+    return [(list(form.items), via) for form, via in forms if isinstance(form, Seq)]
+
+
+def _spread_layouts(ev: Evaluator, value: Seq) -> Results:
     found: list[tuple[list[Lazy], Choices]] = [([], DIRECT)]
     for item in value.items:
         if isinstance(item[0], Repeated):
             tails = _turns(ev, item)
         elif isinstance(item[0], ir.Spread):
-            tails = read_spread(ev, value, ev.values(*item), partial(layouts, ev))
+            tails = _fullest(for_each(ev.values(*item), partial(layouts, ev)))
         else:
             for items, _ in found:
                 items.append(item)
@@ -137,7 +164,20 @@ def layouts(ev: Evaluator, value: Value) -> list[tuple[list[Lazy], Choices]]:
             ev.cut_results()
             found = [*found[: ev.max_results - 1], ([ready(NOT_FOLLOWED)], DIRECT)]
         ev.step(sum(len(items) for items, _ in found))
-    return found
+    return [(Seq(items), via) for items, via in found]
+
+
+def _fullest(forms: list[tuple[list[Lazy], Choices]]) -> list[tuple[list[Lazy], Choices]]:
+    """Among many forms, one that only lacks some of another's items counts as that one."""
+    if len(forms) <= MAX_OPTIONAL_FORMS:
+        return forms
+    fullest: dict[frozenset[Lazy], list[Lazy]] = {}
+    found = []
+    for items, via in sorted(forms, key=lambda form: -len(form[0])):
+        own = frozenset(items)
+        fuller = next((other for other in fullest if own and own <= other), own)
+        found.append((fullest.setdefault(fuller, items), via))
+    return one_route_each(found, id)
 
 
 def item_at(ev: Evaluator, seq: Seq, index: int) -> Results:

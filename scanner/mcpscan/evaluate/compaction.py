@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Hashable
 
-from mcpscan.evaluate.choices import Choices, either
+from mcpscan.evaluate.choices import Choices, either, members
 from mcpscan.evaluate.values import (
     FileText,
     Member,
+    Object,
     Results,
+    Seq,
     Value,
     is_hole,
     likeness_of,
@@ -30,12 +32,12 @@ def compacted(results: Results) -> Results:
         by_value.setdefault(_identity(result[0], count > _MANY), []).append(result)
     if len(by_value) == count:
         return results
-    idle = _idle_forks(by_value) if count > _SOME else set()
+    idle = _idle_forks(by_value) if count > _SOME else {}
     found: Results = []
     for group in by_value.values():
         value = group[0][0]
         if idle:
-            group = [(v, _without(via, idle)) for v, via in group]
+            group = [(v, _any_way(via, idle)) for v, via in group]
         if len(group) == 1:
             found += group
         elif is_hole(value) or (count > _SOME and _is_vague(value)):
@@ -45,10 +47,34 @@ def compacted(results: Results) -> Results:
     return found
 
 
-def _without(via: Choices, forks: set[Hashable]) -> Choices:
-    return Choices(
-        {f: pick for f, pick in via.picks.items() if f not in forks}, via.trace, via.soft
-    )
+def widened(results: Results, fork: Hashable) -> Results:
+    """Few results for each value. A value may gain routes, and loses none.
+
+    A pick at `fork` keeps what is read from one value apart from what is read from another.
+    """
+    groups: dict[Hashable, Results] = {}
+    for value, via in results:
+        # Only their routes pair a command with its arguments, unless one record holds both.
+        is_record = isinstance(value, Object) and not isinstance(value, Seq)
+        forks = None if is_record else frozenset(via.picks)
+        groups.setdefault((likeness_of(value), forks), []).append((value, via))
+    if all(len(group) <= _SOME for group in groups.values()):
+        return results
+    return [
+        (value, Choices({**via.picks, fork: number}, via.trace, via.soft))
+        for number, group in enumerate(groups.values())
+        for value, via in ([_as_one(group)] if len(group) > _SOME else group)
+    ]
+
+
+def _any_way(via: Choices, idle: dict[Hashable, frozenset[object]]) -> Choices:
+    picks = {f: idle.get(f, pick) for f, pick in via.picks.items() if not _is_whole(idle.get(f))}
+    return Choices(picks, via.trace, via.soft)
+
+
+def _is_whole(ways: frozenset[object] | None) -> bool:
+    """A branch has only two ways, so a pick of both says nothing."""
+    return ways is not None and all(type(way) is bool for way in ways)
 
 
 def _joined_exactly(group: Results, forks: int) -> Results:
@@ -93,16 +119,16 @@ def _identity(value: Value, all_holes_alike: bool) -> Hashable:
     return likeness_of(value)
 
 
-def _idle_forks(by_value: dict[Hashable, Results]) -> set[Hashable]:
-    """Those that give the same values whichever way they go."""
+def _idle_forks(by_value: dict[Hashable, Results]) -> dict[Hashable, frozenset[object]]:
+    """Those that give the same values whichever way they go, with those ways."""
     outcomes: dict[Hashable, dict[object, set[int]]] = {}
     for number, group in enumerate(by_value.values()):
         for _, via in group:
             for fork, pick in via.picks.items():
                 outcomes.setdefault(fork, {}).setdefault(pick, set()).add(number)
-    idle = set()
+    idle = {}
     for fork, by_pick in outcomes.items():
         first, *others = by_pick.values()
         if others and all(other == first for other in others):
-            idle.add(fork)
+            idle[fork] = frozenset().union(*map(members, by_pick))
     return idle

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable
 
 from mcpscan.evaluate import limits
 from mcpscan.evaluate.choices import DIRECT
-from mcpscan.evaluate.compaction import compacted, trimmed
+from mcpscan.evaluate.compaction import compacted, trimmed, widened
 from mcpscan.evaluate.limits import OverLimit
 from mcpscan.evaluate.values import (
     NOT_FOLLOWED,
@@ -30,7 +30,7 @@ _Key = tuple[ir.Expr, Frame]
 _NO_CYCLE = 1 << 30
 _FEW_RESULTS = 4
 # One alternative may use all of the steps that are left but this share, which is kept for the rest.
-_RESERVED_SHARE = 8
+_RESERVED_SHARE = 16
 
 
 class Evaluator(ABC):
@@ -138,7 +138,7 @@ class Evaluator(ABC):
         del self._unfinished[key]
         self.step(1 + len(results))
         if len(results) > _FEW_RESULTS:
-            results = self._shortened(results)
+            results = self._shortened(results, key)
         if self._outermost_cycle < depth:
             self._provisional[key] = results
             self._outermost_cycle = min(self._outermost_cycle, outer_cycle)
@@ -155,8 +155,10 @@ class Evaluator(ABC):
             limit.is_placed = True
             self._settled[key], self._incomplete[key] = only(NOT_FOLLOWED), str(limit)
 
-    def _shortened(self, results: Results) -> Results:
+    def _shortened(self, results: Results, key: _Key) -> Results:
         results = compacted(results)
+        if len(results) > limits.MAX_EXACT_ROUTES:
+            results = widened(results, ("value", *key))
         if len(results) > self.max_results:
             # Text that is left out is reported by whatever reads the hole that stands for it.
             if not all(isinstance(value, str) for value, _ in results):

@@ -32,6 +32,7 @@ from mcpscan.evaluate.values import (
     Seq,
     Symbol,
     Value,
+    for_each,
     is_hole,
     is_opaque,
     later,
@@ -58,7 +59,7 @@ class BuiltinCall(NamedTuple):
         return later(lambda: self.arg(index, keyword))
 
     def over(self, index: int, compute: Callable[[Value], Results]) -> Results:
-        return [result for value, via in self.arg(index) for result in joined(compute(value), via)]
+        return for_each(self.arg(index), compute)
 
     def rows(self) -> list[operators.Row]:
         return operators.rows_of(self.ev, self.args.positional)
@@ -151,7 +152,11 @@ def _part(ev: Evaluator, pair: Lazy, via: Choices, index: int) -> ir.Expr:
 
 
 def _assign(call: BuiltinCall) -> Results:
-    return [(collections.merged(*row), via) for row, via in call.rows()]
+    forms = collections.layouts(call.ev, call.args.positional)
+    return [
+        (collections.merged_any([call.ev.values(*item) for item in items]), via)
+        for items, via in forms
+    ]
 
 
 def _append(call: BuiltinCall) -> Results:

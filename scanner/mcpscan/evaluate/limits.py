@@ -2,11 +2,15 @@
 
 MAX_STEPS = 100_000
 # For a question about an agent or a tool, without whose answer the connection is still reported.
-MAX_DETAIL_STEPS = 30_000
+MAX_DETAIL_STEPS = 60_000
 MAX_FILE_STEPS = 400_000
 MAX_TEST_STEPS = 600
 MAX_DEPTH = 400
 MAX_RESULTS = 512
+# Past this many results, the routes that lead to one value are no longer kept apart.
+MAX_EXACT_ROUTES = 32
+# Optional items multiply a list's forms, and past this many they no longer tell servers apart.
+MAX_OPTIONAL_FORMS = 16
 MAX_TEXT = 256 * 1024
 MAX_CALL_DEPTH = 64
 MAX_HOLDERS = 2_500

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from mcpscan.evaluate import (
     branches,
     classes,
@@ -34,6 +36,7 @@ from mcpscan.evaluate.values import (
     Symbol,
     Unwritten,
     Value,
+    for_each,
     is_absent,
     is_opaque,
     named,
@@ -46,24 +49,23 @@ from mcpscan.rulebook.shapes import folded
 
 
 def attribute(ev: Evaluator, node: ir.Get, frame: Frame) -> Results:
-    found: Results = []
-    keys = Pairing(ev.values(node.key, frame))
-    for owner, via in ev.values(node.owner, frame):
-        for key, both in keys.joined(via):
-            results = get(ev, owner, key, node.subscript)
-            if isinstance(key, str) and is_opaque(owner):
-                results = (
-                    shared_state.read(ev, node.owner, frame, key)
-                    or named_settings.attribute(ev, owner, key, frame)
-                    or results
-                )
-            results = joined(results, both)
-            found += (
-                named(key, results)
-                if isinstance(key, str) and not isinstance(owner, Seq)
-                else results
+    def read(owner: Value, key: Value) -> Results:
+        results = get(ev, owner, key, node.subscript)
+        if not isinstance(key, str) or isinstance(owner, Seq):
+            return results
+        if is_opaque(owner):
+            results = (
+                shared_state.read(ev, node.owner, frame, key)
+                or named_settings.attribute(ev, owner, key, frame)
+                or results
             )
-    return found
+        return named(key, results)
+
+    if isinstance(node.key, ir.Const):
+        return for_each(ev.values(node.owner, frame), partial(read, key=node.key.value))
+    owners = ev.values(node.owner, frame)
+    keys = Pairing(ev.values(node.key, frame) if owners else [])
+    return [r for owner, via in owners for r in for_each(keys.joined(via), partial(read, owner))]
 
 
 def get(ev: Evaluator, owner: Value, key: Value, subscript: bool = False) -> Results:

@@ -9,7 +9,7 @@ from functools import partial
 from mcpscan.evaluate import branches, collections, paths
 from mcpscan.evaluate.choices import DIRECT, SOFT, Choices, Pairing, joined
 from mcpscan.evaluate.core import Evaluator
-from mcpscan.evaluate.limits import MAX_TEXT, OverLimit
+from mcpscan.evaluate.limits import MAX_OPTIONAL_FORMS, MAX_TEXT, OverLimit
 from mcpscan.evaluate.values import (
     MISSING,
     NOT_FOLLOWED,
@@ -31,8 +31,6 @@ from mcpscan.model.text import has_hole
 
 _PERCENT = re.compile(r"%(?:\((\w+)\))?[-+# 0-9.]{0,8}([a-zA-Z%])")
 _BRACES = re.compile(r"\{\{|\}\}|\{(\w*)[^{}]{0,40}\}")
-# Optional items multiply a list's forms, and past this many they no longer tell servers apart.
-_MAX_OPTIONAL_FORMS = 16
 
 Row = tuple[list[Value], Choices]
 
@@ -45,7 +43,7 @@ def combinations(ev: Evaluator, items: Iterable[Lazy], start: Choices = DIRECT) 
         pairing = Pairing(results)
         guard = item[0].guard if isinstance(item[0], ir.When) else None
         without: list[Row] = []
-        if guard and guard.test and results and len(rows) < _MAX_OPTIONAL_FORMS:
+        if guard and guard.test and results and len(rows) < MAX_OPTIONAL_FORMS:
             routes = branches.routes_into(ev, [guard.opposite()], item[1])
             without = [row for via in routes for row in joined(rows, via)]
         longer: list[Row] = []

@@ -89,6 +89,8 @@ def _argument(ev: Evaluator, node: ir.Parameter, args: Arguments, frame: Frame) 
     if node.rest == "map":
         return only(args.keywords)
     if node.rest == "list":
+        if not any(isinstance(expr, ir.Spread) for expr, _ in args.positional.items[: node.index]):
+            return only(Seq(args.positional.items[node.index :]))
         layouts = collections.layouts(ev, args.positional)
         return [(Seq(items[node.index :]), via) for items, via in layouts]
     found: Results = []

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import prod
+
 from mcpscan.evaluate import collections
 from mcpscan.evaluate.arguments import given
 from mcpscan.evaluate.choices import DIRECT, Choices, Pairing
@@ -9,6 +11,8 @@ from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import Arguments, Instance, Map, Results, Seq, Value, is_opaque, only
 from mcpscan.index.uses import Use
 from mcpscan.languages import ir
+
+_FEW_MERGES = 4
 
 
 def rebuilt(ev: Evaluator, function: ir.Scope, args: Arguments) -> Results | None:
@@ -19,14 +23,20 @@ def rebuilt(ev: Evaluator, function: ir.Scope, args: Arguments) -> Results | Non
     """
     if not rebuilds(ev, function):
         return None
+    parts = [given(ev, args, p.index, p.name) for p in _data_parameters(function)]
+    if prod(map(len, parts)) > _FEW_MERGES and sum(map(_has_map, parts)) > 1:
+        return only(collections.merged_any([[r for r in p if _is_data(r[0])] for p in parts]))
     rows: list[tuple[list[Value], Choices]] = [([], DIRECT)]
-    for parameter in _data_parameters(function):
-        values = Pairing(given(ev, args, parameter.index, parameter.name))
+    for values in map(Pairing, parts):
         rows = [([*row, value], both) for row, via in rows for value, both in values.joined(via)]
         ev.step(len(rows))
     if not any(row and _is_data(row[0]) for row, _ in rows):
         return None
     return [(_merged(row), via) for row, via in rows]
+
+
+def _has_map(results: Results) -> bool:
+    return any(isinstance(value, Map) for value, _ in results)
 
 
 def _is_data(value: Value) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Self, TypeAlias, TypeVar, cast
 
-from mcpscan.evaluate.choices import DIRECT, Choices
+from mcpscan.evaluate.choices import DIRECT, Choices, joined
 from mcpscan.languages.imports import LocalModule
 from mcpscan.languages.ir import Call, Class, Expr, Pair, Scope, Spread, Store, When
 from mcpscan.model.records import Place
@@ -299,6 +299,21 @@ def call_chain(value: Value) -> Iterator[External]:
 
 def only(value: Value) -> Results:
     return [(value, DIRECT)]
+
+
+def for_each(
+    results: Results, compute: Callable[[Value], list[tuple[T, Choices]]]
+) -> list[tuple[T, Choices]]:
+    """What `compute` gives for each result. It runs once for a value that has many routes."""
+    if len(results) == 1:
+        return joined(compute(results[0][0]), results[0][1])
+    known: dict[Hashable, list[tuple[T, Choices]]] = {}
+    found: list[tuple[T, Choices]] = []
+    for value, via in results:
+        if (key := likeness_of(value)) not in known:
+            known[key] = compute(value)
+        found += joined(known[key], via)
+    return found
 
 
 def later(compute: Callable[[], Results]) -> Lazy:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from operator import contains
 
 from mcpscan.index.program import ProgramIndex
@@ -25,6 +25,7 @@ class Modules:
         self.unread: list[Diagnostic] = []
         self._modules: dict[str, Module | Diagnostic] = {}
         self._base_lists: dict[bytes, bytes] = {}
+        self._declaring: dict[tuple[str, ...], list[str]] = {}
         self._reaches: dict[tuple[str, bool], Reach] = {}
         self._variable_writers: dict[tuple[ir.Scope, str], list[tuple[ir.Scope, str]]] = {}
         self._attribute_writers: dict[tuple[ir.Scope, str], list[ir.Scope]] = {}
@@ -62,7 +63,7 @@ class Modules:
             self._reaches[key] = Reach(self.index, [module.path])
         return self._reaches[key]
 
-    def declaring(self, paths: Iterable[str], name: str) -> Iterator[Module]:
+    def declaring(self, paths: Sequence[str], name: str) -> Iterator[Module]:
         """Those of the files that may have the name at their top level."""
         imports, word = self.index.imports, name.strip("<>")
 
@@ -71,7 +72,10 @@ class Modules:
                 has_word(data, word) and imports.may_declare(data, word)
             )
 
-        return self.each(path for path in paths if self.sources.ask(path, may_declare))
+        key = name, *paths
+        if key not in self._declaring:
+            self._declaring[key] = [path for path in paths if self.sources.ask(path, may_declare)]
+        return self.each(self._declaring[key])
 
     def siblings_holding(self, module: Module, word: str) -> Iterator[Module]:
         index = self.index

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from mcpscan.index.codebase import Codebase
 from mcpscan.index.projects import Projects
@@ -151,5 +151,6 @@ class ProgramIndex:
         return units
 
 
+@lru_cache(maxsize=65_536)
 def _is_named_test(path: str) -> bool:
     return is_test(path.rpartition("/")[2])

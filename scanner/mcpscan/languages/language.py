@@ -79,6 +79,8 @@ class Language:
     implicit_receivers: bool = False
     # Whether a keyword of a constructor's call may set a field, after the constructor has run.
     keywords_set_fields: bool = False
+    # Whether a call must give each parameter an argument, and no more.
+    counts_arguments: bool = False
     # The fields that a call with no arguments may read, where its object has no such method.
     fields_read_by: Callable[[str], list[str]] | None = None
 

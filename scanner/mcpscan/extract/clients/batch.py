@@ -27,6 +27,9 @@ from mcpscan.languages import ir
 from mcpscan.model.records import DYNAMIC, Place
 from mcpscan.rulebook.code_rules import Rule
 
+# Sealing, judging and writing out one connection take about as long as this many steps.
+_STEPS_TO_REPORT = 10
+
 
 class Batch:
     def __init__(self, ev: Evaluator, prefilter: Prefilter, configured: Configured) -> None:
@@ -105,6 +108,7 @@ class Batch:
                 for held, both in self.flow.attached_to(made) if not found else ():
                     if isinstance(held, Connection):
                         self.outcome.add(held, both.trace, None)
+            self.ev.step(_STEPS_TO_REPORT * len(found))
 
     def _note(self, node: ir.Call | ir.MapOf) -> None:
         self._connected.setdefault(node.scope.module.path, []).append(node.at)

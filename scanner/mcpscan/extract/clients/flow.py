@@ -7,8 +7,9 @@ managers and adapters with no rule for each. An agent stops the flow.
 from __future__ import annotations
 
 from mcpscan.evaluate import collections, running
-from mcpscan.evaluate.choices import joined, through
+from mcpscan.evaluate.choices import joined, one_route_each, through
 from mcpscan.evaluate.core import Evaluator
+from mcpscan.evaluate.limits import MAX_EXACT_ROUTES
 from mcpscan.evaluate.values import (
     Arguments,
     Closure,
@@ -239,6 +240,8 @@ def _connections(results: Results) -> Connections:
 
 
 def _distinct(results: Results) -> Results:
+    if len(results) > MAX_EXACT_ROUTES:
+        results = one_route_each(results, lambda held: held)
     return list(
         {
             (id(value), frozenset(via.picks.items())): (value, via)

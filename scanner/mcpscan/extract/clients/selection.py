@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
 from mcpscan.evaluate import arguments, collections, operators
-from mcpscan.evaluate.choices import DIRECT, Choices, Pairing, joined
+from mcpscan.evaluate.choices import DIRECT, Choices, Pairing, joined, one_route_each
 from mcpscan.evaluate.core import Evaluator
+from mcpscan.evaluate.limits import MAX_EXACT_ROUTES
 from mcpscan.evaluate.values import (
     MISSING,
     NOT_FOLLOWED,
@@ -25,6 +26,7 @@ from mcpscan.evaluate.values import (
     Unwritten,
     Value,
     call_chain,
+    for_each,
     is_absent,
     is_hole,
     is_opaque,
@@ -52,6 +54,7 @@ _FORKING = (
 # These only say more of a command, so they cannot name a server where that is not known.
 _OF_A_COMMAND = frozenset({"args", "cwd"})
 _RELATIVE_PATH = re.compile(r"(?:^|\s)(?![@/?-])[^\s:?@]*[./][^\s:?@]*(?:$|\s)|^run$")
+_MANY_ROWS = 4 * MAX_EXACT_ROUTES
 _VALUE_STEPS = 1_000
 _NAMED = frozenset({"env_names", "header_names"})
 _RECEIVER = "self"
@@ -79,13 +82,15 @@ class Reading(NamedTuple):
     unknown: str | None
 
 
+_Row = tuple[Reading, Choices]
+
+
 def select(ev: Evaluator, root: Value, selector: Selector) -> Results:
     results = only(root)
     for key in selector:
         results = [
             (Unreached(inner) if isinstance(inner, Unwritten) else inner, both)
-            for value, via in results
-            for inner, both in joined(_step(ev, value, key), via)
+            for inner, both in for_each(results, partial(_step, ev, key=key))
         ]
     return results
 
@@ -175,7 +180,7 @@ def _possible_keys(root: Value) -> set[object] | None:
     return {_RECEIVER, *positions, *(getattr(pair.key, "value", None) for pair in source.pairs)}
 
 
-def read_fields(ev: Evaluator, root: Value, fields: Fields) -> list[tuple[Reading, Choices]]:
+def read_fields(ev: Evaluator, root: Value, fields: Fields) -> list[_Row]:
     """Each consistent set of values for the fields. Those that name the server come first."""
     keys = _possible_keys(root)
     wanted = {
@@ -183,7 +188,7 @@ def read_fields(ev: Evaluator, root: Value, fields: Fields) -> list[tuple[Readin
         for field, written in fields.selectors.items()
         if (selectors := [s for s in written if keys is None or not s or s[0] in keys])
     }
-    rows: list[tuple[Reading, Choices]] = [(Reading({}, None), DIRECT)]
+    rows: list[_Row] = [(Reading({}, None), DIRECT)]
     for field in (field for field in _FORKING if field in wanted):
         if (
             field in _OF_A_COMMAND
@@ -198,6 +203,11 @@ def read_fields(ev: Evaluator, root: Value, fields: Fields) -> list[tuple[Readin
         pairing = Pairing(options)
         longer = [new for row in rows for new in _extended(row, field, pairing, options)]
         ev.step(len(longer))
+        if len(longer) > MAX_EXACT_ROUTES:
+            longer = _distinct(longer, by_forks=True)
+        # Only its routes say which arguments go with a command, so they are given up last.
+        if len(longer) > (ev.max_results if field == "command" else _MANY_ROWS):
+            longer = _distinct(longer, by_forks=False)
         if len(longer) > ev.max_results:
             ev.cut_results()
             longer = [*longer[: ev.max_results], (Reading({}, NOT_FOLLOWED), DIRECT)]
@@ -209,8 +219,27 @@ def read_fields(ev: Evaluator, root: Value, fields: Fields) -> list[tuple[Readin
     return rows
 
 
+def _distinct(rows: list[_Row], by_forks: bool) -> list[_Row]:
+    """Rows that read the same become one. With `by_forks`, only if they passed the same forks."""
+
+    def shape(value: object) -> Hashable:
+        if isinstance(value, list):
+            return tuple(map(shape, value))
+        return fill_holes(value, "\0") if isinstance(value, str) else value
+
+    def key(row: _Row) -> Hashable:
+        (values, unknown), via = row
+        forks = frozenset(via.picks) if by_forks and _has_known_command(row[0]) else None
+        return *values, *map(shape, values.values()), unknown, forks
+
+    return [(row, via) for (row, _), via in one_route_each([(row, row[1]) for row in rows], key)]
+
+
 def _has_known_command(row: Reading) -> bool:
-    return "command" in row.values and not is_hole(row.values["command"])
+    command = row.values.get("command")
+    if isinstance(command, str) and " " not in command:
+        command = command.rpartition("/")[2]
+    return command is not None and not is_hole(command)
 
 
 def _may_run_a_script(row: Reading) -> bool:
@@ -225,7 +254,7 @@ def _add_setting(
     root: Value,
     field: str,
     group: list[Selector],
-    rows: list[tuple[Reading, Choices]],
+    rows: list[_Row],
 ) -> list[None]:
     """Gives each row the value that goes with its own choices."""
     pairing = Pairing([o for o in _options(ev, root, field, group) if _is_given(o[0])])
@@ -244,11 +273,11 @@ def _is_given(value: object) -> bool:
 
 
 def _extended(
-    row: tuple[Reading, Choices],
+    row: _Row,
     field: str,
     pairing: Pairing[Any],
     options: list[tuple[Any, Choices]],
-) -> list[tuple[Reading, Choices]]:
+) -> list[_Row]:
     (values, unknown), via = row
     longer = []
     for value, both in pairing.joined(via) or [(_unpaired(field, options), via)]:
@@ -266,9 +295,7 @@ def _options(
     found: list[tuple[Any, Choices]] = []
     pending: list[tuple[Any, Choices]] = [(MISSING, DIRECT)]
     for selector in selectors:
-        copies = [
-            c for v, via in select(ev, root, selector) for c in joined(_copies(ev, field, v), via)
-        ]
+        copies = for_each(select(ev, root, selector), partial(_copies, ev, field))
         still: list[tuple[Any, Choices]] = []
         pairing = Pairing(copies)
         for before, via in pending:

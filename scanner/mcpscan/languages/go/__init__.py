@@ -34,4 +34,5 @@ LANGUAGE = Language(
         programs=re.compile(r"/(?:examples?|samples?|cmd)/"),
     ),
     detached_methods=True,
+    counts_arguments=True,
 )

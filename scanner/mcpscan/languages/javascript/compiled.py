@@ -2,7 +2,17 @@
 
 from tree_sitter import Node
 
-from mcpscan.languages.ir import DEFAULT_EXPORT, Const, Expr, Get, Import, Name, Pair, lowered
+from mcpscan.languages.ir import (
+    DEFAULT_EXPORT,
+    Const,
+    Expr,
+    Get,
+    Import,
+    Name,
+    Pair,
+    Parameter,
+    lowered,
+)
 from mcpscan.languages.lowering import Lowering, first_part, parts_of
 
 # They wrap `require(…)`, so that `.default` means what it would after an `import`.
@@ -23,7 +33,7 @@ DYNAMIC_IMPORT = "Promise.resolve().then"
 
 def module_member(lowering: Lowering, owner: Expr, name: str) -> Expr | None:
     """`exports.name` reads this file's own export, and `module.default` another's default."""
-    if isinstance(owner, Name) and owner.id == "exports":
+    if isinstance(owner, Name) and owner.id == "exports" and not _is_local(lowering, owner.id):
         own = Import("./" + lowering.module.path.rpartition("/")[2])
         return Get(own, Const(DEFAULT_EXPORT if name == "default" else name))
     if isinstance(owner, Name) and name == "default":
@@ -31,6 +41,12 @@ def module_member(lowering: Lowering, owner: Expr, name: str) -> Expr | None:
             if isinstance(source := lowered(binding.value), Import) and source.name is None:
                 return Import(source.module, DEFAULT_EXPORT)
     return None
+
+
+def _is_local(lowering: Lowering, name: str) -> bool:
+    """A parameter of that name is still the module's, as in a bundler's wrapper."""
+    bindings = (b for scope in lowering.scope.outwards() for b in scope.bindings.get(name, ()))
+    return any(not isinstance(binding.value, Parameter) for binding in bindings)
 
 
 def exported_getter(lowering: Lowering, args: list[Node]) -> tuple[str, Node] | None:
