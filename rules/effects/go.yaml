@@ -90,15 +90,16 @@ effects:
     client: true
   - id: go.any-client
     kind: network
-    made_by: ["*Client", "NewClient*", "Clientset", "NewForConfig*"]
+    made_by: ["*Client", "NewClient*", "Clientset", "NewForConfig*", "New*Service"]
+    named_like: '(?i)[/_-](?:client|sdk|openapi)(?:[/_-]|$)'
 
 inert:
   [bufio, bytes, cmp, compress, container, crypto, embed, encoding, errors, flag, fmt, hash, html, io, iter, log, maps, math,
-   mime, path, reflect, regexp, runtime, slices, sort, strconv, strings, text, time, unicode,
+   mime, path, regexp, runtime, slices, sort, strconv, strings, text, time, unicode,
    go.uber.org/*, github.com/sirupsen/logrus, github.com/rs/zerolog, github.com/pkg/errors, github.com/google/uuid,
    github.com/spf13/*, github.com/samber/lo, github.com/mitchellh/mapstructure, gopkg.in/yaml*, sigs.k8s.io/yaml,
-   golang.org/x/*, k8s.io/api*, go.opentelemetry.io/*]
-holders: [context, sync, github.com/mark3labs/mcp-go, github.com/modelcontextprotocol/go-sdk]
+   golang.org/x/*, k8s.io/api*, go.opentelemetry.io/*, k8s.io/klog, github.com/go-logr/*]
+holders: [context, reflect, sync, github.com/mark3labs/mcp-go, github.com/modelcontextprotocol/go-sdk]
 cleansers:
   [len, int, int64, float64, Atoi, Itoa, ParseInt, ParseFloat, ParseBool, Base, Quote, QueryEscape, PathEscape, Encode,
    QuoteIdentifier, Sanitize, GetInt, GetFloat, GetBool, RequireInt, RequireFloat, RequireBool, WithTimeout, WithCancel]
@@ -106,8 +107,11 @@ lookups: [Load, Value, Getenv]
 schedulers: [Go, Do]
 appenders: [append]
 writers: [WriteFile]
-invokers: [Call]
+invokers: {Call: "0"}
+membership: [Contains]
 joiners: [Join]
+# A call gives a method just the parameters that it declares.
+exact_signatures: true
 never_text: '\*?(?:u?int\d*|float\d+|bool|context\.Context|time\.\w+)$'
 quiet:
   [Close, Debug, Debugf, Done, Err, Error, Errorf, Info, Infof, Len, Lock, Printf, RLock, RUnlock, Sprintf, String, Unlock,

@@ -99,8 +99,12 @@ effects:
     packages: [drizzle-orm, kysely, mongodb, mongoose, redis, ioredis, "@upstash/*", "@vercel/kv", level, keyv,
                "@supabase/supabase-js", firebase-admin/firestore, "@elastic/elasticsearch", "@opensearch-project/*",
                "@aws-sdk/client-dynamodb", "@aws-sdk/lib-dynamodb", "@azure/cosmos", chromadb, "@qdrant/*",
-               "@pinecone-database/*", weaviate-*, "@zilliz/milvus2-sdk-node", "@lancedb/*", meilisearch, typesense]
+               "@pinecone-database/*", weaviate-*, "@zilliz/milvus2-sdk-node", "@lancedb/*", meilisearch, typesense,
+               "@mongosh/*"]
     client: true
+    own_names: [insertOne, insertMany, updateOne, updateMany, deleteOne, deleteMany, findOneAndUpdate, countDocuments,
+                estimatedDocumentCount, bulkWrite, aggregate, dropDatabase, dropCollection, renameCollection, createIndexes,
+                dropIndex]
 
   - id: javascript.fetch
     kind: network
@@ -121,8 +125,28 @@ effects:
   - id: javascript.browser
     kind: network
     packages: [playwright*, "@playwright/test", puppeteer*, patchright, selenium-webdriver]
-    call: [goto, build.get]
+    call: [goto, build.get, newContext.get, newContext.post, newContext.put, newContext.patch, newContext.delete,
+           APIRequestContext.get, APIRequestContext.post, APIRequestContext.put, APIRequestContext.patch,
+           APIRequestContext.delete, reload, goBack, goForward]
+    own_names: [goto]
     url: [0]
+  - id: javascript.browser-script
+    kind: shell
+    packages: &browsers [playwright*, "@playwright/test", puppeteer*, patchright, selenium-webdriver]
+    call: [evaluate, evaluateHandle, executeScript]
+    text: [0]
+    only_steered: true
+  - id: javascript.browser-save
+    kind: file_write
+    packages: *browsers
+    call: [screenshot, pdf]
+    text: [0.path]
+    only_steered: true
+  - id: javascript.browser-upload
+    kind: file_read
+    packages: *browsers
+    call: [setInputFiles, setFiles, uploadFile]
+    text: ["0..."]
   - id: javascript.service
     kind: network
     packages: [openai, "@anthropic-ai/sdk", "@google/genai", "@google/generative-ai", ollama, groq-sdk, replicate, cohere-ai,
@@ -138,13 +162,15 @@ effects:
   - id: javascript.any-client
     kind: network
     made_by: ["*Client", "*Api", "*API", "*SDK"]
+    named_like: '^[^.].*[/_-](?:client|sdk|api)(?:[/_-]|$)'
 
 inert:
   [assert, buffer, crypto, events, os, path, perf_hooks, process, querystring, readline, stream, string_decoder, timers,
    url, util, zlib, zod*, ajv, valibot, "@sinclair/typebox", dotenv, yaml, js-yaml, json5, lodash*, date-fns, dayjs, luxon,
    uuid, nanoid, chalk, debug, pino, winston, cheerio, jsdom, turndown, marked, "@mozilla/readability", diff, minimatch,
-   mime*, semver, tslib, "@opentelemetry/*"]
-holders: ["@modelcontextprotocol/*", fastmcp, async_hooks, lru-cache, agents]
+   mime*, semver, tslib, "@opentelemetry/*", "@sentry/*"]
+holders: ["@modelcontextprotocol/*", fastmcp, async_hooks, lru-cache, agents, tsyringe, inversify, typedi, awilix,
+          "@nestjs/core"]
 cleansers:
   [Number, Boolean, parseInt, parseFloat, min, max, floor, round, digest, basename, encodeURIComponent, quote, escape,
    escapeId, escapeIdentifier, escapeLiteral, toISOString, includes, has, test, indexOf]
@@ -153,8 +179,11 @@ interpreters: [execPath]
 schedulers: [then, map, flatMap, forEach, setTimeout]
 appenders: [concat]
 writers: [writeFile, writeFileSync]
-invokers: [call, apply]
+invokers: {call: "1...", apply: "1"}
+# They say whether a list holds a value.
+membership: [includes, has]
 joiners: [join]
+getter_start: 'get '
 never_text: '(?:number|boolean|Date)(?: *\| *(?:undefined|null))*$'
 quiet:
   [catch, close, concat, endsWith, entries, error, every, finally, findIndex, flat, flatMap, forEach, includes, indexOf,

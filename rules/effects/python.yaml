@@ -134,6 +134,8 @@ effects:
                pinecone, weaviate, pymilvus, lancedb, mem0, graphiti_core, langchain_chroma, langchain_postgres,
                langchain_qdrant, langchain_community.vectorstores, google.cloud.firestore, azure.cosmos, azure.kusto]
     client: true
+    own_names: [insert_one, insert_many, update_one, update_many, delete_one, delete_many, find_one, count_documents,
+                list_collection_names, hset, hget, hgetall, lpush, rpush, lrange, sadd, smembers, zadd, zrange]
 
   - id: python.http
     kind: network
@@ -158,6 +160,12 @@ effects:
     packages: [playwright, patchright, pyppeteer, selenium, crawl4ai, yt_dlp]
     call: [goto, Chrome.get, Firefox.get, Remote.get, arun, arun_many, extract_info, download]
     url: [0, url, urls]
+  - id: python.browser-script
+    kind: shell
+    packages: [playwright, patchright, pyppeteer, selenium]
+    call: [evaluate, evaluate_handle, execute_script]
+    text: [0, expression, script]
+    only_steered: true
   - id: python.service
     kind: network
     packages: [openai, anthropic, google.genai, google.generativeai, vertexai, litellm, ollama, cohere, mistralai, groq,
@@ -173,6 +181,7 @@ effects:
   - id: python.any-client
     kind: network
     made_by: ["*Client", "*Api", "*API"]
+    named_like: '(?:^|[._])(?:client|sdk|api)(?:[._]|$)'
 
 # Other libraries that were judged to have no effect beyond those above.
 inert:
@@ -184,9 +193,10 @@ inert:
    pydantic, pydantic_*, typing_extensions, attr*, dotenv, yaml, toml*, orjson, ujson, json5, jsonschema, loguru, structlog, rich,
    click, typer, tabulate, jinja2, markdown*, bs4, html2text, readabilipy, dateutil, pytz, tzlocal, numpy, pandas, scipy,
    sympy, matplotlib, tiktoken, tenacity, backoff, cachetools, jwt, cryptography, sqlparse, sqlglot, pglast, starlette,
-   fastapi, opentelemetry, psutil, humanize, packaging]
+   fastapi, opentelemetry, sentry_sdk, psutil, humanize, packaging]
 # Their objects hand back what the repository put in, so a method on the result may be its own.
-holders: [mcp, fastmcp, contextvars, starlette, fastapi, asyncio, threading, weakref, cachetools, functools]
+holders: [mcp, fastmcp, contextvars, starlette, fastapi, asyncio, threading, weakref, cachetools, functools,
+          dependency_injector, injector, punq]
 # Their result holds no text of their arguments that could choose a target.
 cleansers:
   [int, float, bool, len, round, hash, isinstance, hexdigest, basename, secure_filename, quote, quote_plus, urlencode,
@@ -201,10 +211,12 @@ buffers: [BytesIO, StringIO]
 schedulers: [to_thread, run_sync, run_in_executor, run_in_threadpool, submit, partial, start_soon, add_task, map, Thread]
 # They write their argument to a file, which may then be run.
 writers: [write, write_text, write_bytes]
-# Methods that call the object itself.
-invokers: [__call__]
+# Methods that call the object itself, and where its arguments are: from a position on, or in a list.
+invokers: {__call__: "0..."}
 # They make one text of a list.
 joiners: [join]
+# What stands before the name of a property, where it is declared.
+getter_start: 'property\s+def '
 # Declared types whose values are not text that a caller chose.
 never_text: '(?:Optional\[|Annotated\[)*(?:int|float|bool|Literal|Context|RunContext\w*|ToolContext|datetime|date)\b(?!.*\| *str\b)'
 # Methods that are never an effect. They are not looked up, unless the repository has one so named.

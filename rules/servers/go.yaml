@@ -12,6 +12,10 @@
   packages: [github.com/metoro-io/mcp-golang, github.com/ThinkInAIXYZ/go-mcp]
   call: NewServer
   builds: {}
+- id: go.server.foxy-contexts
+  packages: [github.com/strowk/foxy-contexts]
+  call: NewBuilder
+  builds: {}
 
 - id: go.server.add-tool
   method: AddTool
@@ -30,21 +34,29 @@
 - id: go.server.new-tool
   packages: [github.com/mark3labs/mcp-go, github.com/ThinkInAIXYZ/go-mcp]
   call: [NewTool, NewToolWithRawSchema]
-  tool: {name: "0"}
+  tool: {name: "0", makes: true}
 - id: go.server.tool-struct
-  packages: [github.com/mark3labs/mcp-go, github.com/modelcontextprotocol/go-sdk]
+  packages: [github.com/mark3labs/mcp-go, github.com/modelcontextprotocol/go-sdk, github.com/strowk/foxy-contexts]
   call: Tool
-  tool: {name: Name}
+  tool: {name: Name, makes: true}
 - id: go.server.server-tool
   packages: *mcp-go
   call: ServerTool
   tool: {name: Tool, handler: Handler, name_at: 1.Params.Name, input: [1, 2]}
+- id: go.server.declared
+  declares:
+    name: [Name, GetName]
+    description: [Description, WithDescription, GetDescription]
+    schema: [InputSchema, Schema, Parameters]
+    handler: [Handler, Handle, Execute, Run, Call]
+    input: [1, 2]
 
 - id: go.server.stdio
   packages: [github.com/mark3labs/mcp-go, github.com/modelcontextprotocol/go-sdk, github.com/metoro-io/mcp-golang,
              github.com/ThinkInAIXYZ/go-mcp]
   call: [ServeStdio, NewStdioServer, StdioTransport, NewStdioTransport, NewStdioServerTransport]
   serves: {transport: stdio}
+- {id: go.server.foxy-stdio, packages: [github.com/strowk/foxy-contexts], call: stdio.NewTransport, serves: {transport: stdio}}
 - id: go.server.sse
   packages: &both [github.com/mark3labs/mcp-go, github.com/modelcontextprotocol/go-sdk]
   call: [NewSSEServer, NewSSEHandler]

@@ -24,13 +24,14 @@
   packages: ["@mastra/mcp"]
   call: MCPServer
   builds: {name: 0.name, tools_by_name: 0.tools}
+- id: javascript.server.mcp-framework
+  packages: [mcp-framework]
+  call: MCPServer
+  builds: {name: 0.name, auth: [0.auth, 0.transport.options.auth]}
 
 - id: javascript.server.tool
   method: [tool, registerTool, registerToolTask]
   tool: {name: ["0", 0.name], handler: last, input: [0]}
-- id: javascript.server.task-tool
-  method: registerToolTask
-  tool: {name: "0", handler: 2.createTask, input: [0]}
 - id: javascript.server.add-tool
   method: [addTool, addTools]
   tool: {each: "0", input: [0], hidden_by: canList}
@@ -54,6 +55,13 @@
   method: setRequestHandler
   when: {"0": [CallToolRequestSchema, tools/call]}
   dispatches: {handler: last, name_at: 0.params.name, input: [0]}
+- id: javascript.server.declared
+  declares:
+    name: [name, toolName]
+    description: [description]
+    schema: [inputSchema, input_schema, schema, parameters, paramsSchema]
+    handler: [handler, execute, handle, run, call, callback, invoke]
+    input: [0]
 
 - id: javascript.server.start
   method: start

@@ -55,7 +55,7 @@
 - id: python.server.listed-tool
   packages: [mcp, mcp_types, fastmcp]
   call: [Tool, FunctionTool]
-  tool: {name: name, handler: fn}
+  tool: {name: name, handler: fn, makes: true}
 - id: python.server.claude-tool
   packages: [claude_agent_sdk, claude_code_sdk]
   call: [tool, SdkMcpTool]
@@ -67,6 +67,12 @@
 - id: python.server.call-tool
   method: call_tool
   dispatches: {name_at: "0", input: [1]}
+- id: python.server.declared
+  declares:
+    name: [name, tool_name, get_name]
+    description: [description]
+    schema: [inputSchema, input_schema]
+    handler: [handler, execute, run, run_tool, call, handle, func, fn]
 - id: python.server.mount
   method: [mount, import_server]
   mounts: {server: [server, "0", "1"], prefix: [prefix, namespace, "0", "1"]}

@@ -65,6 +65,9 @@ class EffectRule(CallPattern):
         self.needs_target: bool = data.get("needs_target", False)
         makers = "|".join(map(translate, words_of(data, "made_by")))
         self.made_by = re.compile(makers) if makers else None
+        self.named_like = re.compile(data.get("named_like", "(?!)"))
+        self.only_steered: bool = data.get("only_steered", False)
+        self.own_names = frozenset(words_of(data, "own_names"))
         self.text, self.url, self.argv, self.shell, self.stdin, self.mode = (
             words_of(data, key) for key in ("text", "url", "argv", "shell", "stdin", "mode")
         )
@@ -77,6 +80,7 @@ class EffectRules:
         for rule in self.rules:
             for word in (*rule.words, *rule.methods):
                 self.by_word.setdefault(word, []).append(rule)
+        self.by_own_name = {name: rule for rule in self.rules for name in rule.own_names}
         self.holders = Packages(words_of(data, "holders"))
         named = (name for rule in self.rules for name in rule.packages.names)
         self.inert = Packages((*words_of(data, "inert"), *self.holders.names))
@@ -84,14 +88,17 @@ class EffectRules:
         self.cleansers = frozenset(words_of(data, "cleansers"))
         self.lookups = frozenset(words_of(data, "lookups"))
         self.appenders = frozenset(words_of(data, "appenders"))
+        self.membership = frozenset(words_of(data, "membership"))
         self.joiners = frozenset(words_of(data, "joiners"))
         self.writers = frozenset(words_of(data, "writers"))
-        self.invokers = words_of(data, "invokers")
+        self.invokers: Mapping[str, str] = data.get("invokers", {})
         self.interpreters = frozenset(words_of(data, "interpreters"))
         self.schedulers = frozenset(words_of(data, "schedulers"))
         self.buffers = frozenset(words_of(data, "buffers"))
         self.quiet = frozenset(words_of(data, "quiet"))
         self.common = self.quiet.union(words_of(data, "common"))
+        self.exact_signatures: bool = data.get("exact_signatures", False)
+        self.getter_start: str = data.get("getter_start", "")
         self.never_text = re.compile(data.get("never_text", "(?!)"))
 
     def named(self, module: str, names: Sequence[str]) -> list[EffectRule]:
@@ -103,11 +110,16 @@ class EffectRules:
         ]
         return [rule for rule in dict.fromkeys(listed) if rule.matches(module, names)]
 
-    def of_client(self, dotted: str, makers: Sequence[str]) -> list[EffectRule]:
+    def of_client(self, module: str, dotted: str, makers: Sequence[str]) -> list[EffectRule]:
         """The rule for any use of a client library's objects, which the calls in `makers` made."""
         found = [rule for rule in self.rules if rule.is_client and rule.packages.hold(dotted)]
-        if not found and not self.known.hold(dotted):
-            found = [r for r in self.rules if r.made_by and any(map(r.made_by.match, makers))]
+        if makers and not found and not self.known.hold(dotted):
+            found = [
+                rule
+                for rule in self.rules
+                if rule.made_by
+                and (any(map(rule.made_by.match, makers)) or rule.named_like.search(module))
+            ]
         return found[:1]
 
 
@@ -126,3 +138,19 @@ class Commands(NamedTuple):
 def commands() -> Commands:
     data = load_builtin("effects/commands.yaml")
     return Commands(*(frozenset(data[key]) for key in Commands._fields))
+
+
+class Housekeeping(NamedTuple):
+    log_functions: re.Pattern[str]
+    loggers: re.Pattern[str]
+    key_files: re.Pattern[str]
+    # By the kind of effect.
+    upkeep: dict[str, re.Pattern[str]]
+
+
+@cache
+def housekeeping() -> Housekeeping:
+    data = load_builtin("effects/housekeeping.yaml")
+    upkeep = {kind: re.compile(pattern) for kind, pattern in data["upkeep"].items()}
+    functions, loggers, keys = (re.compile(data[key]) for key in Housekeeping._fields[:3])
+    return Housekeeping(functions, loggers, keys, upkeep)

@@ -47,6 +47,10 @@ class ServerRules:
             if "builds" in rule.sections
             or ("tool" in rule.sections and rule.sections["tool"].data.get("of_project"))
         ]
+        self.tools = self.meaning("tool")
+        # The calls of an MCP library that make a tool, and do not register it.
+        self.tool_makers = [rule for rule in self.tools if "makes" in rule.sections["tool"].data]
+        self.tool_words = {word for rule in self.tools for word in (*rule.words, *rule.methods)}
         self.function_name = next((r["function_name"] for r in rules if "function_name" in r), None)
         builds = (rule.sections["builds"].data for rule in self.meaning("builds"))
         self.inlined_methods = [names for data in builds for names in data.get("inlined_with", ())]

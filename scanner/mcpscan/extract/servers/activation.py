@@ -26,10 +26,11 @@ class Activation:
         outer: Activation | None,
         rules: EffectRules,
         call: Callable[[Activation, ir.Call], Content],
+        getter: Callable[[Content, str], Content],
     ) -> None:
         self.frame, self.scope, self.outer = frame, frame.scope, outer
         # By parameter, and under None the receiver's.
-        self._given, self._rules, self._call = given, rules, call
+        self._given, self._rules, self._call, self._getter = given, rules, call, getter
         self.is_marked: bool = bool(given) or (outer is not None and outer.is_marked)
         self._known: dict[ir.Expr, Content] = {}
 
@@ -86,7 +87,10 @@ class Activation:
             case ir.Get(key=ir.Const(value=key)):
                 if key in self._rules.interpreters:
                     return contents.INTERPRETER
-                return contents.member(self.content(expr.owner), key)
+                owner = self.content(expr.owner)
+                if isinstance(key, str) and not expr.subscript and contents.lacks(owner, key):
+                    return self._getter(owner, key)
+                return contents.member(owner, key)
             case ir.Get(owner=whole) | ir.Each(collection=whole):
                 return contents.member(self.content(whole), None)
             case ir.Result():

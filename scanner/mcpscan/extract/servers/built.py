@@ -49,6 +49,8 @@ class Offer(NamedTuple):
     choices: Choices
     # What it is known to do without a walk.
     is_request: bool = False
+    # Whether it was recognised by its shape, and not seen to reach the server.
+    is_inferred: bool = False
 
 
 @dataclass(eq=False)

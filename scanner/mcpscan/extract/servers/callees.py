@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from mcpscan.evaluate import running
 from mcpscan.evaluate.choices import joined
+from mcpscan.evaluate.limits import MAX_DETAIL_STEPS
 from mcpscan.evaluate.values import (
     CALLED,
     ClassValue,
@@ -27,6 +29,7 @@ from mcpscan.evaluate.values import (
     only,
     origin_of,
 )
+from mcpscan.extract.servers.names import snake_case
 from mcpscan.extract.servers.project import MAX_CALLEE_STEPS, MAX_DATA_STEPS, Project, is_made_up
 from mcpscan.languages import ir
 from mcpscan.rulebook.effects import EffectRule
@@ -34,6 +37,7 @@ from mcpscan.rulebook.effects import EffectRule
 # With more methods of one name than this, the name does not tell which is called.
 _MAX_NAMESAKES = 8
 _MAX_WRAPPERS = 4
+_CLIENT_NAME = re.compile(r"(?:client|session|connection|collection|(?:^|_)(?:api|conn|db|http))$")
 Keep = Callable[[Results], list[Value]]
 
 
@@ -48,10 +52,16 @@ class Callees:
     is_foreign: bool = False
     # Whether it may be something else that was not found.
     is_unknown: bool = False
+    # Whether that is a function which it calls by reflection, so that its own name says nothing.
+    reflects: bool = False
 
     @property
     def is_own(self) -> bool:
         return bool(self.functions or self.classes)
+
+    @property
+    def is_found(self) -> bool:
+        return not (self.is_unknown or self.is_foreign)
 
     @property
     def is_library_call(self) -> bool:
@@ -96,6 +106,24 @@ def _may_be_path(value: Value) -> bool:
     )
 
 
+def _is_global(callee: ir.Expr, frame: Frame) -> bool:
+    """Whether it is a top-level name or a part of one, and so the same in every call."""
+    while isinstance(callee, ir.Get) and isinstance(callee.key, ir.Const):
+        callee = callee.owner
+    return isinstance(callee, ir.Name) and not any(
+        scope.parent and callee.id in scope.filled().bindings for scope in frame.scope.outwards()
+    )
+
+
+def _names_client(callee: ir.Expr) -> bool:
+    """As `session.get` and `client.Teams.Add` do. They get a longer search than `row.get`."""
+    while isinstance(callee, ir.Get):
+        callee = callee.owner
+        if _CLIENT_NAME.search(snake_case(ir.last_name(callee) or "")):
+            return True
+    return False
+
+
 def _is_on_receiver(callee: ir.Expr, frame: Frame) -> bool:
     """`this.map(…)` is the class's own method, though a list has one of that name."""
     owner = callee.owner if isinstance(callee, ir.Get) else None
@@ -127,29 +155,41 @@ class Resolver:
             general = running.summary_frame(self._ev, frame.scope)
             self._by_types[written] = self._bounded(written, general, _all_values)
         typed = self._by_types[written]
-        if typed and typed.is_library_call:
+        if typed and (typed.is_library_call or (typed.is_found and _is_global(written, frame))):
             return typed
-        exact = None if written in self._too_costly else self._bounded(written, frame, self._keep)
-        if exact is None:
-            self._too_costly.add(written)
-        elif not exact.is_unknown and not exact.is_foreign:
+        exact = self._exactly(written, name, frame)
+        if exact and exact.is_found:
             return exact
         for found in (exact, typed):
             if found and (found.is_own or found.rules):
                 return replace(found, is_unknown=False)
-        for found in (exact, typed if name else None):
+        for found in (exact, typed if name and name not in self._rules.invokers else None):
             if found and not found.is_unknown:
                 return found
-        guess = self._guessed(name, frame, is_argument) if name else Callees(is_unknown=True)
+        if not name or any(found and found.reflects for found in (exact, typed)):
+            return Callees(is_unknown=True)
+        guess = self._guessed(name, frame, is_argument)
         # A method of an object that a known library made is most likely that library's.
-        guess.is_unknown &= (
-            not (name and any(c and c.libraries for c in (exact, typed))) and not is_argument
-        )
+        guess.is_unknown &= not (any(c and c.libraries for c in (exact, typed)) or is_argument)
         return guess
+
+    def _exactly(self, written: ir.Expr, name: str | None, frame: Frame) -> Callees | None:
+        """None if that is too costly, here or in an earlier call of the function."""
+        if written in self._too_costly:
+            return None
+        if not name or name in self._rules.invokers:
+            # A helper that wraps every tool's function has as many callers to be searched.
+            question = partial(self._evaluated, written, frame, self._keep)
+            exact = self._project.bounded(question, MAX_DETAIL_STEPS)
+        else:
+            exact = self._bounded(written, frame, self._keep)
+        if exact is None:
+            self._too_costly.add(written)
+        return exact
 
     def _bounded(self, written: ir.Expr, frame: Frame, keep: Keep) -> Callees | None:
         is_common = isinstance(written, ir.Get) and ir.last_name(written) in self._rules.common
-        steps = MAX_DATA_STEPS if is_common else MAX_CALLEE_STEPS
+        steps = MAX_DATA_STEPS if is_common and not _names_client(written) else MAX_CALLEE_STEPS
         return self._project.bounded(partial(self._evaluated, written, frame, keep), steps)
 
     def _evaluated(self, written: ir.Expr, frame: Frame, keep: Keep) -> Callees:
@@ -173,15 +213,20 @@ class Resolver:
         if origin := origin_of(value):
             # What a built-in gives may be anything that was put in it.
             is_holder = not origin.module or self._rules.holders.hold(origin.dotted)
+            # A type of the repository's own, such as an interface, says nothing of the object.
+            is_holder |= origin.module.startswith(".")
             return (is_holder and not isinstance(value, Symbol)) or origin.names[:1] == ("this",)
         return is_hole(value) or is_absent(value) or isinstance(value, Member | External)
 
     def _add(self, found: Callees, callee: Value, keep: Keep) -> None:
-        for value in keep(callables(self._project, callee)):
+        # With none left, it wraps functions only for other tools.
+        for value in keep(callables(self._project, callee)) or [callee]:
             if isinstance(value, Closure):
                 found.functions.append(value)
             elif isinstance(value, ClassValue):
                 found.classes.append(value)
+            elif self._invokes_unknown(value):
+                found.is_unknown = found.reflects = True
             elif origin := origin_of(value):
                 rules = self._rules_for(value, origin)
                 found.libraries.append(value)
@@ -195,6 +240,12 @@ class Resolver:
             else:
                 found.is_unknown |= not is_absent(value)
 
+    def _invokes_unknown(self, value: Value) -> bool:
+        """As `reflect.ValueOf(f).Call(…)` does, where `f` was not found."""
+        if not (isinstance(value, Member) and value.origin and value.key in self._rules.invokers):
+            return False
+        return isinstance(value.owner, External) and self._rules.inert.hold(value.origin.dotted)
+
     def _rules_for(self, value: Value, origin: Symbol) -> list[EffectRule]:
         names = tuple(name for name in origin.names if name != CALLED)
         # What a function returned is called like the module: `axios.create()(url)`.
@@ -206,17 +257,19 @@ class Resolver:
         if not origin.module or not (is_method or last[:1].islower()) or last in self._rules.quiet:
             return []
         makers = [made.name or "" for made in call_chain(value)] or names[:-1]
-        return self._rules.of_client(origin.dotted, makers if is_method else ())
+        return self._rules.of_client(origin.module, origin.dotted, makers if is_method else ())
 
     def _guessed(self, name: str, frame: Frame, is_argument: bool) -> Callees:
         """For an object of no known type: the methods of that name, the repository's first."""
         if name in self._rules.common:
             return Callees()
-        methods = self._project.methods_named(name)
+        methods = self._project.methods_named(name, frame.scope.module.path)
         if len(methods) > _MAX_NAMESAKES:
             return Callees(is_unknown=True)
         others = [method for method in methods if method.scope is not frame.scope]
         rules = [] if others or is_argument else list(self._imported_rules(name, frame))
+        if not others and (rule := self._rules.by_own_name.get(name)):
+            rules = rules or [rule]
         return Callees(others, rules=rules, is_unknown=not (others or rules))
 
     def _imported_rules(self, name: str, frame: Frame) -> Iterator[EffectRule]:

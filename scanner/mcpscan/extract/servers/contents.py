@@ -17,6 +17,7 @@ WRITTEN = "\3"
 # Stands for the program that runs the code itself, such as `sys.executable`.
 INTERPRETER = "<interpreter>"
 _MARKS = re.compile("[\0-\3]")
+_UNKNOWN_RUN = re.compile("\0+")
 _PLACEHOLDER = re.compile(r"%[svq]|\{\w*\}")
 # A larger value is simplified. It keeps every mark, and loses only where they stand.
 _MAX_TEXT, _MAX_ITEMS, _MAX_DEPTH = 200, 24, 4
@@ -58,6 +59,12 @@ def is_marked(content: Content) -> bool:
 
 def concatenated(parts: Iterable[Content]) -> str:
     text = "".join(map(text_of, parts))
+    head, mark, tail = text.partition(ARGUMENT)
+    if tail and " " not in head:
+        # What follows cannot change whether the argument steers, and a function that is given
+        # equal texts is walked once. Only in a command line do the later words count.
+        text = head + mark + "".join(m for m in (TOOL_NAME, WRITTEN) if m in tail)
+    text = _UNKNOWN_RUN.sub(OTHER, text) if OTHER * 2 in text else text
     if len(text) <= _MAX_TEXT:
         return text
     return text[:_MAX_TEXT] + "".join(m for m in (OTHER, ARGUMENT, TOOL_NAME, WRITTEN) if m in text)
@@ -103,6 +110,16 @@ def member(content: Content, key: object) -> Content:
             return either([*(value for _, value in content.fields), content.rest])
         return next((value for name, value in content.fields if name == key), content.rest)
     return content if is_marked(content) else OTHER
+
+
+def lacks(content: Content, key: str) -> bool:
+    """Whether an object holds an argument, but not in a field of that name."""
+    return (
+        isinstance(content, Fields)
+        and content.rest == OTHER
+        and is_marked(content)
+        and all(name != key for name, _ in content.fields)
+    )
 
 
 def with_member(content: Content, path: Sequence[object], value: Content) -> Content:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 
 from mcpscan.extract.servers.built import Built, Servers
@@ -29,7 +29,9 @@ def definitions_in(
     reader.read()
     identities = Launches(project, reader.standalone).identities(sighted)
     names = {built: _name(project, built) for built in servers}
-    own = {built: list(_own_tools(project, walker, built)) for built in servers}
+    walker.expect(sum(len(built.offers) for built in servers))
+    walked: dict[Hashable, DefinedTool] = {}
+    own = {built: list(_own_tools(project, walker, built, walked)) for built in servers}
     repeats: Counter[str] = Counter()
     for built in servers:
         name, serving = names[built], reader.found[built]
@@ -62,16 +64,18 @@ def _name(project: Project, built: Built) -> str | None:
     return seal_name(min(names)) if len(names) == 1 else None
 
 
-def _own_tools(project: Project, walker: Walker, built: Built) -> Iterator[DefinedTool | None]:
-    """None stands for tools that could not be read."""
+def _own_tools(
+    project: Project, walker: Walker, built: Built, walked: dict[Hashable, DefinedTool]
+) -> Iterator[DefinedTool | None]:
+    """None stands for tools that could not be read. Servers that share a tool share its walk."""
     if built.is_cut:
         yield None
-    seen = set()
     for offer in built.offers:
-        key = offer.name, offer.place, tuple(handler.function for handler in offer.handlers)
-        if key not in seen:
-            seen.add(key)
-            yield defined_tool(project, walker, offer, built.dispatchers) if offer.name else None
+        handlers = offer.handlers or built.dispatchers
+        key = offer.name, offer.place, tuple(handler.function for handler in handlers)
+        if offer.name and key not in walked:
+            walked[key] = defined_tool(project, walker, offer, built.dispatchers)
+        yield walked.get(key)
 
 
 def _listed(

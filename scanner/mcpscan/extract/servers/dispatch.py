@@ -6,15 +6,18 @@ from collections.abc import Callable
 
 from mcpscan.evaluate.branches import chain
 from mcpscan.evaluate.choices import DIRECT, Choices
-from mcpscan.evaluate.values import Results
+from mcpscan.evaluate.values import Results, Seq, Value
 from mcpscan.extract.servers.activation import Activation
 from mcpscan.extract.servers.contents import ARGUMENT, TOOL_NAME, text_of
 from mcpscan.languages import ir
+from mcpscan.rulebook.effects import EffectRules
 
 
 class Branches:
-    def __init__(self, activation: Activation, evaluate: Callable[[ir.Expr], Results]) -> None:
-        self._activation, self._evaluate = activation, evaluate
+    def __init__(
+        self, activation: Activation, evaluate: Callable[[ir.Expr], Results], rules: EffectRules
+    ) -> None:
+        self._activation, self._evaluate, self._rules = activation, evaluate, rules
         self._known: dict[ir.Guard, list[Choices]] = {}
 
     def ways_into(self, guard: ir.Guard | None) -> list[Choices]:
@@ -41,7 +44,7 @@ class Branches:
         is_about_name = self._is_about_name(test)
         if not is_about_name and not self._compares_parameter(test):
             return [DIRECT]
-        outcomes = self._evaluate(test)
+        outcomes = self._evaluate(self._as_operation(test))
         # A constant may look like a default that could be replaced, but a name is compared with it.
         possible = [
             choices
@@ -49,6 +52,16 @@ class Branches:
             if value is not (not wanted) or (choices.soft and not is_about_name)
         ]
         return [DIRECT] if len(possible) == len(outcomes) else [c.picks_only() for c in possible]
+
+    def _as_operation(self, test: ir.Expr) -> ir.Expr:
+        """`names.includes(name)` and `slices.Contains(names, name)` mean `name in names`."""
+        if not (isinstance(test, ir.Call) and isinstance(test.callee, ir.Get) and test.args):
+            return test
+        if ir.last_name(test.callee) not in self._rules.membership:
+            return test
+        *_, names, name = (test.callee.owner, *test.args)
+        is_listed = all(_is_written_list(value) for value, _ in self._evaluate(names))
+        return ir.Operation("in", name, names) if is_listed else test
 
     def _is_about_name(self, test: ir.Expr) -> bool:
         if isinstance(test, ir.Operation):
@@ -67,6 +80,11 @@ class Branches:
             and not (isinstance(test.right, ir.Const) and not test.right.value)
             and ARGUMENT not in text_of(self._activation.content(test.left))
         )
+
+
+def _is_written_list(value: Value) -> bool:
+    """One that starts empty may be filled by code that was not found."""
+    return isinstance(value, Seq) and bool(value.items)
 
 
 def _both(ones: list[Choices], others: list[Choices]) -> list[Choices]:

@@ -20,6 +20,7 @@ from mcpscan.extract.servers import contents
 from mcpscan.extract.servers.built import Handler, Offer
 from mcpscan.extract.servers.callees import callables
 from mcpscan.extract.servers.contents import ARGUMENT, OTHER, TOOL_NAME, Content
+from mcpscan.extract.servers.housekeeping import own_effects
 from mcpscan.extract.servers.project import Project
 from mcpscan.extract.servers.steering import CallContents
 from mcpscan.extract.servers.walk import MAX_DEPTH, MAX_TOOL_STEPS, Summary, Walker
@@ -36,7 +37,7 @@ _UNKNOWN = hole("an argument of the tool")
 def defined_tool(
     project: Project, walker: Walker, offer: Offer, dispatchers: Sequence[Handler]
 ) -> DefinedTool:
-    name, summaries = offer.name or "", list[Summary]()
+    name, walked = offer.name or "", list[Summary]()
     if offer.is_request:
         return DefinedTool(
             seal_name(name), *offer.place, True, (Effect("network", False, *offer.place),)
@@ -50,16 +51,17 @@ def defined_tool(
             functions = project.bounded(partial(callables, project, handler.function))
             for function, own in joined(functions or only(None), choices):
                 if isinstance(function, Closure):
-                    summaries.extend(walker.walk(function, args, given, own).reached())
+                    walked.append(walker.walk(function, args, given, own))
                 else:
-                    summaries.append(Summary(is_cut=True))
+                    walked.append(Summary(is_cut=True))
 
     is_whole = project.answered(offer.place, walk) and bool(handlers)
+    summaries = [summary for handler in walked for summary in handler.reached()]
     if any(summary.is_over_limit for summary in summaries):
         cut = Diagnostic("not-followed", offer.place.path, None, _OVER_LIMIT)
         project.questions.diagnostics.append(cut)
-    followed = is_whole and not any(summary.is_cut for summary in summaries)
-    effects = one_of_each_kind(effect for summary in summaries for effect in summary.effects)
+    followed = is_whole and not (offer.is_inferred or any(found.is_cut for found in summaries))
+    effects = one_of_each_kind(own_effects(name, walked))
     return DefinedTool(seal_name(name), *offer.place, followed, effects)
 
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from mcpscan.evaluate import classes, running
 from mcpscan.evaluate.evaluator import ExpressionEvaluator
-from mcpscan.evaluate.values import ClassValue, Closure, Frame, Results, only
+from mcpscan.evaluate.values import ClassValue, Closure, Frame, Results, is_hole, only
 from mcpscan.languages import ir
+
+_MAX_HANDOVERS = 3
 
 
 class FocusedEvaluator(ExpressionEvaluator):
@@ -16,18 +18,34 @@ class FocusedEvaluator(ExpressionEvaluator):
     """
 
     _focus: set[ir.Scope] | None = None
+    # How many parameters' callers are being sought, one for the sake of another.
+    _seeking = 0
 
     def focus_on(self, handler: Closure) -> None:
         """Answers are remembered, so whatever needs the whole program is asked before this."""
         self._focus = self._focus or set()
         self._focus.update(handler.scope.outwards())
+        # A factory of handlers may be given what they capture through further helpers.
+        frames: list[Frame] = [handler.parent]
+        for frame in frames:
+            self._focus.add(frame.scope)
+            frames += (f for f in (frame.parent, frame.caller) if f and f not in frames)
         if owner := classes.owner_of(self, handler.scope):
             self._focus.add(owner.node.scope)
 
     def compute(self, expr: ir.Expr, frame: Frame) -> Results:
-        if isinstance(expr, ir.Parameter) and frame.args is None and self._is_outside(frame.scope):
-            return self.values(expr, running.summary_frame(self, frame.scope))
-        return super().compute(expr, frame)
+        if not (isinstance(expr, ir.Parameter) and frame.args is None):
+            return super().compute(expr, frame)
+        if self._is_outside(frame.scope):
+            typed = self.values(expr, running.summary_frame(self, frame.scope))
+            # What a handler captures may be handed down to it, with no type that says what it is.
+            if not (0 < self._seeking < _MAX_HANDOVERS and all(is_hole(v) for v, _ in typed)):
+                return typed
+        self._seeking += 1
+        try:
+            return super().compute(expr, frame)
+        finally:
+            self._seeking -= 1
 
     def instances_of(self, owner: ClassValue) -> Results:
         if self._is_outside(owner.node.scope):

@@ -34,6 +34,8 @@ def effects(
 ) -> Iterator[Effect]:
     """Nothing for a call that only reads the server's own files, or only uses a buffer."""
     ev, kind, steered = project.ev, rule.kind, is_steered(rule, passed)
+    if rule.only_steered and not steered:
+        return
     modes = project.bounded(partial(_values, ev, args, rule.mode), MAX_DATA_STEPS) or ()
     if any(isinstance(mode, str) and _WRITING_MODE.fullmatch(mode) for mode in modes):
         kind = "file_write"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
@@ -25,6 +26,7 @@ T = TypeVar("T")
 MAX_CALLEE_STEPS = 4_000
 # For a value that is most likely plain data, such as the receiver of `get`.
 MAX_DATA_STEPS = 400
+_COPIED = re.compile(r"(?:^|/)(?:third[_-]party|vendor(?:ed)?)/|[.-](?:bundle|min)\.[cm]?js$")
 
 
 class Project:
@@ -39,7 +41,8 @@ class Project:
         self.steps = 0
         self._reach = Reach(self.index, homes)
         self._holding: dict[str, list[str]] = {}
-        self._methods: dict[str, list[Closure]] = {}
+        self._methods: dict[tuple[str, str | None], list[Closure]] = {}
+        self._getters: dict[str, list[Closure]] = {}
 
     def bounded(self, question: Callable[[], T], steps: int = MAX_CALLEE_STEPS) -> T | None:
         """None if it takes more steps."""
@@ -84,7 +87,8 @@ class Project:
             found = (
                 index.resolve(name, path) for path in paths for name in index.written_imports(path)
             )
-            units = sorted({source.unit for source in found if source and source.unit} - seen)
+            # The unit of a Go package at the root is the empty name.
+            units = sorted({s.unit for s in found if s and s.unit is not None} - seen)
             seen.update(units)
 
     def is_unused(self, scope: ir.Scope) -> bool:
@@ -104,25 +108,44 @@ class Project:
             and sum(1 for p in paths for _ in word_offsets(read(p), function.name)) < 2
         )
 
-    def methods_named(self, name: str) -> list[Closure]:
-        if name not in self._methods:
-            scopes = (
-                module.scope_at(at)
-                for module in self.modules.each(self._reach.program_holding(name))
-                for at in _undotted(module, name)
+    def methods_named(self, name: str, caller: str) -> list[Closure]:
+        """A copy of a library has methods of every name, so it counts only for its own calls."""
+        key = name, caller if _COPIED.search(caller) else None
+        if key not in self._methods:
+            paths = self._reach.program_holding(name)
+            own = (path for path in paths if path == caller or not _COPIED.search(path))
+            self._methods[key] = self._methods_in(own, name)
+        return self._methods[key]
+
+    def getters_named(self, name: str) -> list[Closure]:
+        if name not in self._getters:
+            start = self.effects.getter_start
+            declares = re.compile(
+                start.encode() + re.escape(name.encode("utf-8", "replace")) + rb"\("
             )
-            self._methods[name] = [
-                self._method(scope)
-                for scope in dict.fromkeys(scopes)
-                if scope.name == name and scope.kind == "function" and scope.owner
-            ]
-        return self._methods[name]
+            holding = self._reach.program_holding(name) if start else ()
+            paths = (p for p in holding if self.index.sources.ask(p, _matches, declares))
+            methods = self._methods_in(paths, name)
+            self._getters[name] = [m for m in methods if m.scope.style == "property"]
+        return self._getters[name]
+
+    def _methods_in(self, paths: Iterable[str], name: str) -> list[Closure]:
+        scopes = (m.scope_at(at) for m in self.modules.each(paths) for at in _undotted(m, name))
+        return [
+            self._method(scope)
+            for scope in dict.fromkeys(scopes)
+            if scope.name == name and scope.kind == "function" and scope.owner
+        ]
 
     def _method(self, function: ir.Scope) -> Closure:
         """Of some instance of its class."""
         frame = running.summary_frame(self.ev, function)
         assert frame.parent is not None
         return Closure(function, frame.parent, frame.this)
+
+
+def _matches(data: bytes, pattern: re.Pattern[bytes]) -> bool:
+    return pattern.search(data) is not None
 
 
 def _undotted(module: Module, name: str) -> list[int]:

@@ -9,6 +9,7 @@ from mcpscan.evaluate.choices import joined
 from mcpscan.evaluate.values import Closure, Instance, Map
 from mcpscan.extract.servers import generated
 from mcpscan.extract.servers.built import Built, Servers
+from mcpscan.extract.servers.declared import Declarations
 from mcpscan.extract.servers.project import Project
 from mcpscan.extract.servers.sites import Call, Site, sites_of
 from mcpscan.extract.servers.tools import ToolReader
@@ -40,6 +41,19 @@ class Registrar:
             if not built.offers and not built.mounted:
                 built.is_cut = True
                 project.answered(built.place, partial(self._take_from_helpers, built))
+        for rule in project.rules.meaning("declares"):
+            self._take_declared(Declarations(project, rule))
+
+    def _take_declared(self, declarations: Declarations) -> None:
+        """A server whose tools cannot be read most likely gets those that no other has."""
+        taken = {offer.name for built in self._servers for offer in built.offers}
+        for built in self._servers:
+            is_unread = built.is_cut or any(offer.name is None for offer in built.offers)
+            if is_unread and not any(s.data.get("relays") for s in built.rule.sections.values()):
+                built.is_cut, found = True, declarations.near(built)
+                # If some were seen to reach the server, the rest are more likely left unused.
+                if {offer.name for offer in found}.isdisjoint(o.name for o in built.offers):
+                    built.offers += (offer for offer in found if offer.name not in taken)
 
     def _take_from_helpers(self, built: Built) -> None:
         """A server that seems to get no tools most likely gets those of the helpers it imports."""

@@ -63,6 +63,8 @@ class ServingReader:
         for rule in project.rules.meaning("serves") if self.standalone else ():
             for site in sites_of(project, rule, self._files_for(rule)):
                 project.answered(site.place, partial(self._served, site, rule))
+            if rule.sections["serves"].data["transport"] == "stdio":
+                self._extended(rule)
         if any(serving.embedded_in for serving in self.found.values()):
             for rule in project.rules.meaning("listens"):
                 for site in (
@@ -126,6 +128,17 @@ class ServingReader:
                     self._listen(call, built)
                 else:
                     serving.embedded_in.add(call.place.path)
+
+    def _extended(self, rule: ServerRule) -> None:
+        """The repository's own subclass of the transport for stdio."""
+        project = self._project
+        for word in rule.words:
+            for module in project.modules.each(
+                filter(project.uses_sdk, project.files_holding(word))
+            ):
+                for built in self.standalone if module.classes_extending(word) else ():
+                    if not self.found[built].transports:
+                        self.found[built].transports.add("stdio")
 
     def _served_by(self, call: Call) -> list[Built]:
         servers = self._servers

@@ -101,9 +101,11 @@ class Site(NamedTuple):
     def place(self) -> Place:
         return self.node.scope.module.place(self.node.at)
 
-    def calls(self, project: Project, rule: ServerRule) -> Iterator[Call]:
+    def calls(
+        self, project: Project, rule: ServerRule, frame: Frame | None = None
+    ) -> Iterator[Call]:
         ev, node = project.ev, self.node
-        frame = ev.open_frame(node.scope)
+        frame = frame or ev.open_frame(node.scope)
         call = Call(rule, node, frame, arguments_of(node, frame), function=self._function(frame))
         if not all(_names(node, int(at), words) for at, words in _conditions(rule)):
             return

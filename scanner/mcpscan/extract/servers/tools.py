@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -24,6 +23,7 @@ from mcpscan.evaluate.values import (
 )
 from mcpscan.extract.servers.built import Handler, Offer
 from mcpscan.extract.servers.callees import callables
+from mcpscan.extract.servers.names import snake_case
 from mcpscan.extract.servers.project import Project
 from mcpscan.extract.servers.sites import Call, as_calls, decorators_of, is_unset
 from mcpscan.model.records import Place
@@ -35,7 +35,6 @@ from mcpscan.rulebook.server_rules import Section
 _NAME_FIELDS = ("name", "Name")
 _HANDLER_FIELDS = ("execute", "handler", "fn", "run", "_run", "createTask")
 _LIST_FIELDS = ("tools", "Tools")
-_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _ANY_INPUT = Section({})
 
 
@@ -175,7 +174,9 @@ class ToolReader:
         if is_unset(value):
             return []
         if isinstance(value, str):
-            return [(None if has_hole(value) else str(value), choices)] if value else []
+            # A prefix that is empty by default leaves no separator: code adds one to a real prefix.
+            name = value.lstrip("-.") if choices.soft else str(value)
+            return [(None if has_hole(name) else name, choices)] if name else []
         for call in self._tool_calls(value, choices) if decorated else ():
             if "tool" in call.rule.sections:
                 return self._names(call)
@@ -214,7 +215,7 @@ class ToolReader:
 
 def _snake_case(method: str) -> str:
     """`GetHTTPStatusAsync` is `get_http_status`."""
-    return _WORD_START.sub("_", method.removesuffix("Async") or method).lower()
+    return snake_case(method.removesuffix("Async") or method)
 
 
 def _place_of(value: Value) -> Place | None:

@@ -30,11 +30,13 @@ from mcpscan.evaluate.values import (
     arguments,
     arguments_of,
     later,
+    origin_of,
     ready,
 )
 from mcpscan.extract.servers import contents, library_calls
 from mcpscan.extract.servers.activation import Activation
 from mcpscan.extract.servers.callees import Callees, Resolver
+from mcpscan.extract.servers.candidates import narrowed
 from mcpscan.extract.servers.contents import OTHER, Content, either, is_marked
 from mcpscan.extract.servers.dispatch import Branches
 from mcpscan.extract.servers.project import MAX_CALLEE_STEPS, MAX_DATA_STEPS, Project, is_made_up
@@ -44,6 +46,9 @@ from mcpscan.model.definitions import Effect
 from mcpscan.model.text import has_hole
 
 MAX_TOOL_STEPS = 15_000
+# Beyond that, a project's tools draw on a common store, to which each adds. The first walks cost
+# the most, since what they finish the later ones get for free.
+_SPARE_STEPS, _MOST_SPARE_STEPS = 1_500, 60_000
 # Past that many steps, the walk still finishes the functions this near to the handler.
 _NEAR = 3
 MAX_DEPTH = 60
@@ -51,7 +56,11 @@ MAX_DEPTH = 60
 
 @dataclass(eq=False)
 class Summary:
-    effects: set[Effect] = field(default_factory=set)
+    function: ir.Scope | None = None
+    # Whether the function is given anything of the tool's arguments.
+    has_argument: bool = False
+    # Each with the call that has it.
+    effects: dict[Effect, ir.Call] = field(default_factory=dict)
     callees: set[Summary] = field(default_factory=set)
     returned: Content = OTHER
     # Whether one of its calls leads to code that is not known, or a limit ended the walk.
@@ -85,18 +94,26 @@ class Walker:
         self._summaries: dict[Hashable, list[Summary]] = {}
         self._tools_own: dict[Hashable, list[Summary]] = {}
         self._meanings: dict[Lazy, frozenset[Hashable]] = {}
+        self._too_costly: set[ir.Expr] = set()
         self._running: dict[Frame, _Running] = {}
         self._choices, self._ways, self._last_step = DIRECT, [DIRECT], 0
+        self._spare_steps = 0
+
+    def expect(self, tools: int) -> None:
+        self._spare_steps = min(tools * _SPARE_STEPS, _MOST_SPARE_STEPS)
 
     def walk(
         self, handler: Closure, args: Arguments, given: CallContents, choices: Choices
     ) -> Summary:
         """`choices` picks this tool's values from those of the loop or helper that adds it."""
         self._choices, self._ways = choices, [DIRECT]
-        self._last_step = self._project.steps + MAX_TOOL_STEPS
+        allowed = self._project.steps + MAX_TOOL_STEPS
+        self._last_step = allowed + self._spare_steps
         self._running, self._tools_own = {}, {}
         self._ev.focus_on(handler)
-        return self._summary(handler, args, given)
+        summary = self._summary(handler, args, given)
+        self._spare_steps = max(0, self._last_step - max(allowed, self._project.steps))
+        return summary
 
     def _kept(self, results: Results) -> list[Value]:
         own = [r for r in results if r[1].agrees(self._choices)]
@@ -123,15 +140,16 @@ class Walker:
                 for running in () if known.is_shared else self._running.values():
                     running.summary.is_shared = False
                 return known
-        summary = Summary()
+        summary = Summary(scope)
         frame = Frame(scope, function.parent, self._watched(args, summary), function.this)
         outer = self._running.get(function.parent)
         if outer:
             outer.closures_run.add(scope)
         activation = Activation(
-            frame, given, outer.activation if outer else None, self._rules, self._call
+            frame, given, outer.activation if outer else None, self._rules, self._call, self._got
         )
-        branches = Branches(activation, partial(self._outcomes, frame))
+        summary.has_argument = activation.is_marked
+        branches = Branches(activation, partial(self._outcomes, frame), self._rules)
         self._running[frame] = _Running(activation, branches, summary)
         for call in activation.calls():
             activation.content(call)
@@ -183,10 +201,12 @@ class Walker:
 
     def _meaning(self, argument: Lazy) -> frozenset[Hashable]:
         if argument not in self._meanings:
-            results = (
-                self._project.bounded(lambda: self._ev.values(*argument), MAX_DATA_STEPS) or []
-            )
-            self._meanings[argument] = frozenset(self._identity(value) for value, _ in results)
+            results = None
+            if argument[0] not in self._too_costly:
+                results = self._project.bounded(partial(self._ev.values, *argument), MAX_DATA_STEPS)
+            if results is None:
+                self._too_costly.add(argument[0])
+            self._meanings[argument] = frozenset(self._identity(v) for v, _ in results or ())
         return self._meanings[argument]
 
     def _identity(self, value: Value) -> Hashable:
@@ -222,14 +242,42 @@ class Walker:
         passed = activation.passed(call)
         self._ways = ways
         callees = self._resolver.callees(call.callee, frame, is_marked(passed.receiver))
+        callees = narrowed(callees, call, self._rules)
         self._ways = [DIRECT]
         summary.is_cut |= callees.is_unknown or callees.is_foreign
         args = arguments_of(call, frame)
-        results = self._run(running, call, callees, args, passed)
+        results = self._run(running, call, callees, *self._invoked(call, callees, args, passed))
         returned = self._callbacks(running, call, callees, passed)
         if not callees.is_own and not callees.rules:
             results.append(library_calls.result(self._rules, call, passed, returned))
         return either(results)
+
+    def _got(self, owner: Content, name: str) -> Content:
+        """What a property of that name makes of the object's fields."""
+        getters = self._project.getters_named(name)
+        return either(
+            self._summary(g, arguments(), CallContents(owner, ())).returned for g in getters
+        )
+
+    def _invoked(
+        self, call: ir.Call, callees: Callees, args: Arguments, passed: CallContents
+    ) -> tuple[Arguments, CallContents]:
+        """What the function gets, which in `f.apply(this, [a, b])` is `a` and `b`."""
+        name = ir.last_name(call.callee) if isinstance(call.callee, ir.Get) else None
+        place = self._rules.invokers.get(name or "")
+        if not (place and callees.functions) or any(
+            function.scope.name == name for function in callees.functions
+        ):
+            return args, passed
+        start = int(place.rstrip("."))
+        items, given, rest = args.positional.items[start:], passed.positional[start:], passed.rest
+        if given and items and not place.endswith("..."):
+            items = [(ir.Spread(items[0][0]), items[0][1])]
+            listed = given[0]
+            given, rest = (
+                (listed.items, rest) if isinstance(listed, contents.Items) else ((), listed)
+            )
+        return Arguments(Seq(items), args.keywords), passed._replace(positional=given, rest=rest)
 
     def _run(
         self,
@@ -253,9 +301,8 @@ class Walker:
             running.summary.callees.add(callee)
             results.append(callee.returned)
         for rule in callees.rules:
-            running.summary.effects.update(
-                library_calls.effects(self._project, rule, call, args, passed)
-            )
+            effects = library_calls.effects(self._project, rule, call, args, passed)
+            running.summary.effects |= dict.fromkeys(effects, call)
         return results
 
     def _record(self, of: ClassValue, passed: CallContents) -> Content:
@@ -275,7 +322,10 @@ class Walker:
     ) -> list[Content]:
         """Runs the functions that a call is given, and returns what they return."""
         activation, frame = running.activation, running.activation.frame
-        name, returned = ir.last_name(call.callee), []
+        name, returned = ir.last_name(call.callee), list[Content]()
+        if name in self._project.rules.tool_words and self._registers(name, callees):
+            # A tool that adds another tool does not run that one's handler.
+            return returned
         schedules = not callees.is_own and (name in self._rules.schedulers or is_made_up(name))
         for index, expr in enumerate([*call.args, *(pair.value for pair in call.keywords)]):
             literals = _functions_in(expr, in_maps=not callees.is_own)
@@ -293,6 +343,14 @@ class Walker:
             # The function comes first, or after an executor.
             schedules &= index < 1
         return returned
+
+    def _registers(self, name: str | None, callees: Callees) -> bool:
+        rules = self._project.rules
+        origins = filter(None, map(origin_of, callees.libraries))
+        is_of_sdk = any(rules.server_packages.hold(origin.dotted) for origin in origins)
+        return not callees.is_own and any(
+            name in rule.methods or (is_of_sdk and name in rule.words) for rule in rules.tools
+        )
 
     def _handed(
         self, call: ir.Call, index: int, frame: Frame, callees: Callees, passed: CallContents
