@@ -57,6 +57,7 @@ effects:
                github.com/weaviate/*, github.com/milvus-io/*, github.com/pinecone-io/*, github.com/philippgille/chromem-go,
                cloud.google.com/go/bigquery, cloud.google.com/go/firestore, cloud.google.com/go/spanner]
     client: true
+    made_by: ["*D[bB]Client", "*DatabaseClient", "*S[qQ][lL]Client", "*MongoClient", "*RedisClient", "*PostgresClient"]
 
   - id: go.http
     kind: network
@@ -100,6 +101,8 @@ inert:
    github.com/spf13/*, github.com/samber/lo, github.com/mitchellh/mapstructure, gopkg.in/yaml*, sigs.k8s.io/yaml,
    golang.org/x/*, k8s.io/api*, go.opentelemetry.io/*, k8s.io/klog, github.com/go-logr/*]
 holders: [context, reflect, sync, github.com/mark3labs/mcp-go, github.com/modelcontextprotocol/go-sdk]
+# So does this method of any inert library, since many hand on a context.
+handing_back: [Value]
 cleansers:
   [len, int, int64, float64, Atoi, Itoa, ParseInt, ParseFloat, ParseBool, Base, Quote, QueryEscape, PathEscape, Encode,
    QuoteIdentifier, Sanitize, GetInt, GetFloat, GetBool, RequireInt, RequireFloat, RequireBool, WithTimeout, WithCancel]

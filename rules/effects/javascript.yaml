@@ -102,6 +102,7 @@ effects:
                "@pinecone-database/*", weaviate-*, "@zilliz/milvus2-sdk-node", "@lancedb/*", meilisearch, typesense,
                "@mongosh/*"]
     client: true
+    made_by: ["*D[bB]Client", "*DatabaseClient", "*S[qQ][lL]Client", "*MongoClient", "*RedisClient", "*PostgresClient"]
     own_names: [insertOne, insertMany, updateOne, updateMany, deleteOne, deleteMany, findOneAndUpdate, countDocuments,
                 estimatedDocumentCount, bulkWrite, aggregate, dropDatabase, dropCollection, renameCollection, createIndexes,
                 dropIndex]

@@ -134,6 +134,7 @@ effects:
                pinecone, weaviate, pymilvus, lancedb, mem0, graphiti_core, langchain_chroma, langchain_postgres,
                langchain_qdrant, langchain_community.vectorstores, google.cloud.firestore, azure.cosmos, azure.kusto]
     client: true
+    made_by: ["*D[bB]Client", "*DatabaseClient", "*S[qQ][lL]Client", "*MongoClient", "*RedisClient", "*PostgresClient"]
     own_names: [insert_one, insert_many, update_one, update_many, delete_one, delete_many, find_one, count_documents,
                 list_collection_names, hset, hget, hgetall, lpush, rpush, lrange, sadd, smembers, zadd, zrange]
 

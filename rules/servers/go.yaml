@@ -45,10 +45,10 @@
   tool: {name: Tool, handler: Handler, name_at: 1.Params.Name, input: [1, 2]}
 - id: go.server.declared
   declares:
-    name: [Name, GetName]
-    description: [Description, WithDescription, GetDescription]
-    schema: [InputSchema, Schema, Parameters]
-    handler: [Handler, Handle, Execute, Run, Call]
+    name: [Name, GetName, name]
+    description: [Description, WithDescription, GetDescription, description]
+    schema: [InputSchema, Schema, Parameters, inputSchema, schema, parameters]
+    handler: [Handler, handler, Handle, Execute, Run, Call]
     input: [1, 2]
 
 - id: go.server.stdio

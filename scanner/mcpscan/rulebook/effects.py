@@ -89,6 +89,7 @@ class EffectRules:
         self.lookups = frozenset(words_of(data, "lookups"))
         self.appenders = frozenset(words_of(data, "appenders"))
         self.membership = frozenset(words_of(data, "membership"))
+        self.handing_back = frozenset(words_of(data, "handing_back"))
         self.joiners = frozenset(words_of(data, "joiners"))
         self.writers = frozenset(words_of(data, "writers"))
         self.invokers: Mapping[str, str] = data.get("invokers", {})
@@ -113,7 +114,7 @@ class EffectRules:
     def of_client(self, module: str, dotted: str, makers: Sequence[str]) -> list[EffectRule]:
         """The rule for any use of a client library's objects, which the calls in `makers` made."""
         found = [rule for rule in self.rules if rule.is_client and rule.packages.hold(dotted)]
-        if makers and not found and not self.known.hold(dotted):
+        if not found and not self.known.hold(dotted):
             found = [
                 rule
                 for rule in self.rules
@@ -121,6 +122,10 @@ class EffectRules:
                 and (any(map(rule.made_by.match, makers)) or rule.named_like.search(module))
             ]
         return found[:1]
+
+    def of_type(self, name: str) -> list[EffectRule]:
+        """The rule for an object of which only a name is known, such as `BuildsClient`."""
+        return [rule for rule in self.rules if rule.made_by and rule.made_by.match(name)][:1]
 
 
 @cache

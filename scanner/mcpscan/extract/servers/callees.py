@@ -29,6 +29,7 @@ from mcpscan.evaluate.values import (
     only,
     origin_of,
 )
+from mcpscan.extract.servers.candidates import narrowed, takes
 from mcpscan.extract.servers.names import snake_case
 from mcpscan.extract.servers.project import MAX_CALLEE_STEPS, MAX_DATA_STEPS, Project, is_made_up
 from mcpscan.languages import ir
@@ -143,7 +144,14 @@ class Resolver:
         self._by_types: dict[ir.Expr, Callees | None] = {}
         self._too_costly: set[ir.Expr] = set()
 
-    def callees(self, written: ir.Expr, frame: Frame, is_argument: bool) -> Callees:
+    def of_call(self, call: ir.Call, frame: Frame, is_argument: bool) -> Callees:
+        found = self.callees(call.callee, frame, is_argument, call)
+        functions = narrowed(found.functions, call, self._rules.exact_signatures)
+        return found if functions is found.functions else replace(found, functions=functions)
+
+    def callees(
+        self, written: ir.Expr, frame: Frame, is_argument: bool, call: ir.Call | None = None
+    ) -> Callees:
         """First by declared types, then by this call's own values, and last by the method's name.
 
         `is_argument`: the receiver is made from a tool's argument, so it is most likely plain data.
@@ -163,15 +171,28 @@ class Resolver:
         for found in (exact, typed):
             if found and (found.is_own or found.rules):
                 return replace(found, is_unknown=False)
+        if any(found and found.is_foreign for found in (exact, typed)) and (
+            rules := self._by_receiver(written)
+        ):
+            return Callees(rules=rules, is_foreign=True)
         for found in (exact, typed if name and name not in self._rules.invokers else None):
             if found and not found.is_unknown:
                 return found
         if not name or any(found and found.reflects for found in (exact, typed)):
             return Callees(is_unknown=True)
-        guess = self._guessed(name, frame, is_argument)
+        guess = self._guessed(name, frame, is_argument, call)
+        if not (guess.is_own or guess.rules or is_argument) and (
+            rules := self._by_receiver(written)
+        ):
+            return Callees(rules=rules, is_unknown=True)
         # A method of an object that a known library made is most likely that library's.
         guess.is_unknown &= not (any(c and c.libraries for c in (exact, typed)) or is_argument)
         return guess
+
+    def _by_receiver(self, written: ir.Expr) -> list[EffectRule]:
+        """An object of no known class that the code calls a client is taken for one."""
+        name = ir.last_name(written.owner) if isinstance(written, ir.Get) else None
+        return self._rules.of_type(snake_case(name or "").title().replace("_", ""))
 
     def _exactly(self, written: ir.Expr, name: str | None, frame: Frame) -> Callees | None:
         """None if that is too costly, here or in an earlier call of the function."""
@@ -203,6 +224,13 @@ class Resolver:
         for owner in (owner for owner in owners if not isinstance(owner, str)):
             methods = [value for value in keep(self._ev.get(owner, name)) if not is_absent(value)]
             found.is_unknown |= isinstance(owner, Instance) and not methods
+            if (
+                isinstance(owner, Instance)
+                and owner.of.node.required_methods
+                and all(map(is_hole, methods))
+            ):
+                # An interface that no class here implements stands for a library's object.
+                found.rules += self._rules.of_type(owner.of.node.scope.name or "")
             for method in methods:
                 self._add(found, method, keep)
         if not found.is_own and not found.rules and any(map(_may_be_path, owners)):
@@ -215,6 +243,8 @@ class Resolver:
             is_holder = not origin.module or self._rules.holders.hold(origin.dotted)
             # A type of the repository's own, such as an interface, says nothing of the object.
             is_holder |= origin.module.startswith(".")
+            if not self._rules.handing_back.isdisjoint(origin.names):
+                is_holder |= self._rules.inert.hold(origin.dotted)
             return (is_holder and not isinstance(value, Symbol)) or origin.names[:1] == ("this",)
         return is_hole(value) or is_absent(value) or isinstance(value, Member | External)
 
@@ -259,11 +289,13 @@ class Resolver:
         makers = [made.name or "" for made in call_chain(value)] or names[:-1]
         return self._rules.of_client(origin.module, origin.dotted, makers if is_method else ())
 
-    def _guessed(self, name: str, frame: Frame, is_argument: bool) -> Callees:
+    def _guessed(self, name: str, frame: Frame, is_argument: bool, call: ir.Call | None) -> Callees:
         """For an object of no known type: the methods of that name, the repository's first."""
         if name in self._rules.common:
             return Callees()
         methods = self._project.methods_named(name, frame.scope.module.path)
+        if call and self._rules.exact_signatures:
+            methods = [method for method in methods if takes(call, method.scope)]
         if len(methods) > _MAX_NAMESAKES:
             return Callees(is_unknown=True)
         others = [method for method in methods if method.scope is not frame.scope]

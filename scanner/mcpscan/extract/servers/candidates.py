@@ -4,30 +4,35 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
-from mcpscan.extract.servers.callees import Callees
+from mcpscan.evaluate.values import Closure
 from mcpscan.languages import ir
-from mcpscan.rulebook.effects import EffectRules
 
 _MOCK_FILE = re.compile(r"(?:^|[/_.-])mocks?(?:[/_.-])")
 
 
-def narrowed(callees: Callees, call: ir.Call, rules: EffectRules) -> Callees:
+def narrowed(functions: list[Closure], call: ir.Call, exact_signatures: bool) -> list[Closure]:
     """A test that would leave no method is not applied."""
-    if len(callees.functions) < 2:
-        return callees
+    if len(functions) < 2:
+        return functions
     tests: list[Callable[[ir.Scope], bool]] = [lambda s: not _MOCK_FILE.search(s.module.path)]
-    if rules.exact_signatures and not any(isinstance(arg, ir.Spread) for arg in call.args):
-        tests.append(lambda scope: _is_variadic(scope) or len(scope.parameters) == len(call.args))
-        tests.append(partial(_takes_first, _type_of(call.args[0], call.scope) if call.args else ""))
+    if exact_signatures:
+        first_type = _type_of(call.args[0], call.scope) if call.args else ""
+        tests += (partial(takes, call), partial(_takes_first, first_type))
         # All implementations of a method have one signature.
         tests.append(lambda scope: not _is_variadic(scope))
-    functions = callees.functions
     for test in tests:
-        functions = [f for f in functions if test(f.scope)] or functions
-    return replace(callees, functions=functions)
+        functions = [function for function in functions if test(function.scope)] or functions
+    return functions
+
+
+def takes(call: ir.Call, function: ir.Scope) -> bool:
+    """Whether the function declares as many parameters as the call may give."""
+    is_uncounted = any(isinstance(arg, ir.Spread) for arg in call.args) or (
+        len(call.args) == 1 and isinstance(call.args[0], ir.Call)
+    )
+    return _is_variadic(function) or is_uncounted or len(function.parameters) == len(call.args)
 
 
 def _is_variadic(function: ir.Scope) -> bool:

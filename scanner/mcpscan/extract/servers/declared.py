@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import repeat
 
 from mcpscan.evaluate import classes, running
 from mcpscan.evaluate.choices import DIRECT, Choices, joined
@@ -24,6 +25,7 @@ from mcpscan.model.text import has_hole
 from mcpscan.rulebook.effects import words_of
 from mcpscan.rulebook.server_rules import ServerRule
 
+_Declaration = ir.MapOf | ir.Call | ir.Class
 # What a literal holds, each with its key if it has one.
 _Parts = list[tuple[str | None, ir.Expr]]
 
@@ -35,27 +37,40 @@ class Declarations:
             words_of(self._section.data, key)
             for key in ("name", "description", "schema", "handler")
         )
-        self._by_path: dict[str, list[Offer]] = {}
+        self._by_path: dict[str, list[tuple[_Declaration, Offer]]] = {}
 
     def near(self, built: Built) -> list[Offer]:
         """Those in the files that the server's own imports, else in the whole of its program."""
-        project = self._project
+        project, listed = self._project, {offer.name for offer in built.offers if offer.name}
         holding = sorted({p for word in self._descriptions for p in project.files_holding(word)})
         imported = {path for paths in project.imported_from(built.place.path) for path in paths}
-        found = self._in(path for path in holding if path in imported)
-        return found if found or any(offer.name for offer in built.offers) else self._in(holding)
+        found = [one for path in holding if path in imported for one in self._in_file(path)]
+        if not found and not listed:
+            found = [one for path in holding for one in self._in_file(path)]
+        if listed.isdisjoint(offer.name for _, offer in found):
+            return [offer for _, offer in found]
+        # This code adds its tools one by one, so a declaration that nothing names is left out.
+        return [o for node, o in found if o.name not in listed and not self._is_unused(node)]
 
-    def _in(self, paths: Iterable[str]) -> list[Offer]:
-        return [offer for path in paths for offer in self._in_file(path)]
+    def _is_unused(self, node: _Declaration) -> bool:
+        scope, project = node.scope, self._project
+        if isinstance(node, ir.Class):
+            return project.is_named_once(scope.name or "", scope.module)
+        if scope.parent:
+            return project.is_unused(scope)
+        uses = self._ev.uses(scope).of.get(node, ())
+        names = [str(use.name) for use in uses if use.kind == "variable"]
+        return bool(names) and all(project.is_named_once(name, scope.module) for name in names)
 
-    def _in_file(self, path: str) -> list[Offer]:
+    def _in_file(self, path: str) -> list[tuple[_Declaration, Offer]]:
         if path not in self._by_path:
             found = self._by_path[path] = []
-            for offers in self._searches(path):
-                self._project.answered(Place(path, 1), partial(found.extend, offers))
+            for node, offers in self._searches(path):
+                pairs = zip(repeat(node), offers)
+                self._project.answered(Place(path, 1), partial(found.extend, pairs))
         return self._by_path[path]
 
-    def _searches(self, path: str) -> Iterator[Iterator[Offer]]:
+    def _searches(self, path: str) -> Iterator[tuple[_Declaration, Iterator[Offer]]]:
         """Each is a question of its own, so that a costly one does not lose the others."""
         project = self._project
 
@@ -63,13 +78,15 @@ class Declarations:
             return [word for word in words if project.index.holds(path, word)]
 
         for rule in project.rules.tool_makers if project.uses_sdk(path) else ():
-            yield from (self._made(site, rule) for site in sites_of(project, rule, [path]))
+            for site in sites_of(project, rule, [path]):
+                yield site.node, self._made(site, rule)
         if not project.index.sources.ask(path, _mentions_tools) and "tool" not in path.lower():
             return
         for module in project.modules.each([path] if holds(self._schemas) else ()):
-            yield from map(self._literal, _literals_with(module, holds(self._schemas)))
+            for node in _literals_with(module, holds(self._schemas)):
+                yield node, self._literal(node)
         for module in project.modules.each([path] if holds(self._handlers) else ()):
-            yield from (self._class(node) for node in _classes_in(module))
+            yield from ((of, self._class(of)) for of in _classes_in(module))
 
     def _made(self, site: Site, rule: ServerRule) -> Iterator[Offer]:
         """By a call of the library, such as `mcp.NewTool("search")`."""

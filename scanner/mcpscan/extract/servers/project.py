@@ -98,15 +98,15 @@ class Project:
             return False
         if function.name not in function.module.scope.bindings or not function.name.isidentifier():
             return False
-        paths = self.index.files_holding(
-            function.name, self.index.projects.dependents(self.folder), False
-        )
+        return self.is_named_once(function.name, function.module)
+
+    def is_named_once(self, name: str, home: Module) -> bool:
+        """Whether a top-level name stands only where it is declared."""
+        if ir.DEFAULT_EXPORT in home.scope.bindings:
+            return False
+        paths = self.index.files_holding(name, self.index.projects.dependents(self.folder), False)
         read = self.index.sources.searchable
-        is_default = ir.DEFAULT_EXPORT in function.module.scope.bindings
-        return (
-            not is_default
-            and sum(1 for p in paths for _ in word_offsets(read(p), function.name)) < 2
-        )
+        return sum(1 for path in paths for _ in word_offsets(read(path), name)) < 2
 
     def methods_named(self, name: str, caller: str) -> list[Closure]:
         """A copy of a library has methods of every name, so it counts only for its own calls."""

@@ -50,10 +50,8 @@ class Registrar:
         for built in self._servers:
             is_unread = built.is_cut or any(offer.name is None for offer in built.offers)
             if is_unread and not any(s.data.get("relays") for s in built.rule.sections.values()):
-                built.is_cut, found = True, declarations.near(built)
-                # If some were seen to reach the server, the rest are more likely left unused.
-                if {offer.name for offer in found}.isdisjoint(o.name for o in built.offers):
-                    built.offers += (offer for offer in found if offer.name not in taken)
+                built.is_cut = True
+                built.offers += (o for o in declarations.near(built) if o.name not in taken)
 
     def _take_from_helpers(self, built: Built) -> None:
         """A server that seems to get no tools most likely gets those of the helpers it imports."""

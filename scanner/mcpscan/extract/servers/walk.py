@@ -30,15 +30,14 @@ from mcpscan.evaluate.values import (
     arguments,
     arguments_of,
     later,
-    origin_of,
     ready,
 )
 from mcpscan.extract.servers import contents, library_calls
 from mcpscan.extract.servers.activation import Activation
 from mcpscan.extract.servers.callees import Callees, Resolver
-from mcpscan.extract.servers.candidates import narrowed
 from mcpscan.extract.servers.contents import OTHER, Content, either, is_marked
 from mcpscan.extract.servers.dispatch import Branches
+from mcpscan.extract.servers.indirect_calls import invoked, registers_tool
 from mcpscan.extract.servers.project import MAX_CALLEE_STEPS, MAX_DATA_STEPS, Project, is_made_up
 from mcpscan.extract.servers.steering import CallContents
 from mcpscan.languages import ir
@@ -241,12 +240,13 @@ class Walker:
             return OTHER
         passed = activation.passed(call)
         self._ways = ways
-        callees = self._resolver.callees(call.callee, frame, is_marked(passed.receiver))
-        callees = narrowed(callees, call, self._rules)
+        callees = self._resolver.of_call(call, frame, is_marked(passed.receiver))
         self._ways = [DIRECT]
         summary.is_cut |= callees.is_unknown or callees.is_foreign
         args = arguments_of(call, frame)
-        results = self._run(running, call, callees, *self._invoked(call, callees, args, passed))
+        results = self._run(
+            running, call, callees, *invoked(self._rules, call, callees, args, passed)
+        )
         returned = self._callbacks(running, call, callees, passed)
         if not callees.is_own and not callees.rules:
             results.append(library_calls.result(self._rules, call, passed, returned))
@@ -258,26 +258,6 @@ class Walker:
         return either(
             self._summary(g, arguments(), CallContents(owner, ())).returned for g in getters
         )
-
-    def _invoked(
-        self, call: ir.Call, callees: Callees, args: Arguments, passed: CallContents
-    ) -> tuple[Arguments, CallContents]:
-        """What the function gets, which in `f.apply(this, [a, b])` is `a` and `b`."""
-        name = ir.last_name(call.callee) if isinstance(call.callee, ir.Get) else None
-        place = self._rules.invokers.get(name or "")
-        if not (place and callees.functions) or any(
-            function.scope.name == name for function in callees.functions
-        ):
-            return args, passed
-        start = int(place.rstrip("."))
-        items, given, rest = args.positional.items[start:], passed.positional[start:], passed.rest
-        if given and items and not place.endswith("..."):
-            items = [(ir.Spread(items[0][0]), items[0][1])]
-            listed = given[0]
-            given, rest = (
-                (listed.items, rest) if isinstance(listed, contents.Items) else ((), listed)
-            )
-        return Arguments(Seq(items), args.keywords), passed._replace(positional=given, rest=rest)
 
     def _run(
         self,
@@ -323,8 +303,7 @@ class Walker:
         """Runs the functions that a call is given, and returns what they return."""
         activation, frame = running.activation, running.activation.frame
         name, returned = ir.last_name(call.callee), list[Content]()
-        if name in self._project.rules.tool_words and self._registers(name, callees):
-            # A tool that adds another tool does not run that one's handler.
+        if registers_tool(self._project.rules, name, callees):
             return returned
         schedules = not callees.is_own and (name in self._rules.schedulers or is_made_up(name))
         for index, expr in enumerate([*call.args, *(pair.value for pair in call.keywords)]):
@@ -343,14 +322,6 @@ class Walker:
             # The function comes first, or after an executor.
             schedules &= index < 1
         return returned
-
-    def _registers(self, name: str | None, callees: Callees) -> bool:
-        rules = self._project.rules
-        origins = filter(None, map(origin_of, callees.libraries))
-        is_of_sdk = any(rules.server_packages.hold(origin.dotted) for origin in origins)
-        return not callees.is_own and any(
-            name in rule.methods or (is_of_sdk and name in rule.words) for rule in rules.tools
-        )
 
     def _handed(
         self, call: ir.Call, index: int, frame: Frame, callees: Callees, passed: CallContents
