@@ -28,7 +28,7 @@ from mcpscan.model.records import DYNAMIC, Place
 from mcpscan.rulebook.code_rules import Rule
 
 # Sealing, judging and writing out one connection take about as long as this many steps.
-_STEPS_TO_REPORT = 10
+_STEPS_TO_REPORT = 40
 
 
 class Batch:
