@@ -98,7 +98,8 @@ def own_member(ev: Evaluator, owner: ClassValue, name: str) -> ir.Binding | None
     if bindings := scope.bindings.get(name):
         return None if isinstance(bindings[0].value, ir.Receiver) else bindings[-1]
     if ev.language.detached_methods and name not in owner.node.fields:
-        for module in (scope.module, *ev.modules.siblings_holding(scope.module, name)):
+        others = ev.modules.siblings_holding(scope.module, scope.name or "", name)
+        for module in (scope.module, *others):
             for binding in module.scope.filled().bindings.get(f"{scope.name}.{name}", ()):
                 return binding
     return None

@@ -26,6 +26,7 @@ class Modules:
         self._modules: dict[str, Module | Diagnostic] = {}
         self._base_lists: dict[bytes, bytes] = {}
         self._declaring: dict[tuple[str, ...], list[str]] = {}
+        self._siblings: dict[tuple[str, tuple[str, ...]], list[str]] = {}
         self._reaches: dict[tuple[str, bool], Reach] = {}
         self._variable_writers: dict[tuple[ir.Scope, str], list[tuple[ir.Scope, str]]] = {}
         self._attribute_writers: dict[tuple[ir.Scope, str], list[ir.Scope]] = {}
@@ -68,18 +69,27 @@ class Modules:
         imports, word = self.index.imports, name.strip("<>")
 
         def may_declare(data: bytes) -> bool:
-            return imports.passes_everything_on(data) or (
-                has_word(data, word) and imports.may_declare(data, word)
-            )
+            return has_word(data, word) and imports.may_declare(data, word)
 
         key = name, *paths
         if key not in self._declaring:
-            self._declaring[key] = [path for path in paths if self.sources.ask(path, may_declare)]
+            self._declaring[key] = [
+                path
+                for path in paths
+                if self.index.passes_everything_on(path) or self.sources.ask(path, may_declare)
+            ]
         return self.each(self._declaring[key])
 
-    def siblings_holding(self, module: Module, word: str) -> Iterator[Module]:
-        index = self.index
-        return self.each(path for path in index.siblings(module.path) if index.holds(path, word))
+    def siblings_holding(self, module: Module, *words: str) -> Iterator[Module]:
+        return self.each(self._siblings_holding(module.path, words))
+
+    def _siblings_holding(self, home: str, words: tuple[str, ...]) -> list[str]:
+        if not words:
+            return self.index.siblings(home)
+        if (home, words) not in self._siblings:
+            paths = self._siblings_holding(home, words[:-1])
+            self._siblings[home, words] = [p for p in paths if self.index.holds(p, words[-1])]
+        return self._siblings[home, words]
 
     def spellings(self, home: Module, name: str) -> Iterator[Spelling]:
         """Each place that may use a top-level name, under any alias."""

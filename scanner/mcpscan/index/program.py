@@ -33,6 +33,7 @@ class ProgramIndex:
         self._importers: dict[tuple[str, bool], list[str]] = {}
         self._users: dict[tuple[str, bool, str], list[str]] = {}
         self._tests: dict[str, bool] = {}
+        self._passes_on: dict[str, bool] = {}
         self._words: dict[tuple[str, bool], Words] = {}
 
     @cached_property
@@ -41,6 +42,11 @@ class ProgramIndex:
 
     def holds(self, path: str, word: str) -> bool:
         return self.sources.ask(path, has_word, word)
+
+    def passes_everything_on(self, path: str) -> bool:
+        if path not in self._passes_on:
+            self._passes_on[path] = self.sources.ask(path, self.imports.passes_everything_on)
+        return self._passes_on[path]
 
     def files_holding(self, word: str, projects: Iterable[str], tests: bool) -> list[str]:
         """With `tests`, those that are named as tests count too."""
@@ -102,7 +108,7 @@ class ProgramIndex:
                 is_user = self.holds(importer, name)
                 found += [importer] * is_user
                 if (unit := self.unit_of(importer)) not in seen and (
-                    is_user or self.sources.ask(importer, self.imports.passes_everything_on)
+                    is_user or self.passes_everything_on(importer)
                 ):
                     seen.add(unit)
                     units.append(unit)

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node, QueryCursor
 
-from mcpscan.languages.ir import Call, Class, MapOf, Pair, Provider, Scope
+from mcpscan.languages.ir import Call, Class, Deferred, MapOf, Pair, Provider, Scope
 from mcpscan.languages.parsing import MAX_NESTING, TOO_DEEP, Parsed, error_nodes, mentions_query
+from mcpscan.languages.spans import Spans
 from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.model.records import Place
 from mcpscan.tree.sources import has_word, word_offsets
@@ -21,6 +22,8 @@ _MAX_MENTIONS = 5_000
 _TOO_MANY = f"a name is used more often than the limit of {_MAX_MENTIONS} times in a file"
 # Past this many places, one query over the file is cheaper than one at each.
 _MAX_SPOT_QUERIES = 1000
+# Below this, trying each of a scope's parts is as fast as an index of them.
+_FEW_SPANS = 100
 # What follows a name that is assigned to or changed. It only says where to lower.
 _WRITE = re.compile(
     rb"(?:\s*\.\s*\w+|\[(?:[^\[\]]|\[[^\[\]]*\])*+\])*?"
@@ -78,6 +81,8 @@ class Module:
         self._has_depths = False
         self._offsets: dict[str, list[int]] = {}
         self._mentions: dict[int, list[Mention]] = {}
+        self._scopes: dict[int, Scope] = {}
+        self._spans: dict[Scope, tuple[Spans[Deferred], Spans[Scope]]] = {}
         self._writes: dict[str, list[int]] = {}
         # The parts of the file that did not parse, and are not yet reported.
         self._damage = [
@@ -203,16 +208,25 @@ class Module:
 
     def scope_at(self, at: int) -> Scope:
         """Lowers what lies round the offset, and returns the innermost scope."""
-        scope = self.scope
-        while True:
-            scope.filled()
+        if at not in self._scopes:
+            scope = self.scope
+            while inner := self._inner_scope(scope.filled(), at):
+                scope = inner
+            self._scopes[at] = scope
+        return self._scopes[at]
+
+    def _inner_scope(self, scope: Scope, at: int) -> Scope | None:
+        if len(scope.deferred) + len(scope.children) < _FEW_SPANS:
             for deferred in scope.deferred:
                 if deferred.at <= at < deferred.end:
                     deferred.lowered()
-            inner = next((child for child in scope.children if child.at <= at < child.end), None)
-            if inner is None:
-                return scope
-            scope = inner
+            return next((child for child in scope.children if child.at <= at < child.end), None)
+        if scope not in self._spans:
+            self._spans[scope] = Spans(scope.deferred), Spans(scope.children)
+        expressions, children = self._spans[scope]
+        for deferred in expressions.round(at):
+            deferred.lowered()
+        return next(children.round(at), None)
 
     def mentions(self, word: str) -> list[Mention]:
         return self.mentions_at(self.offsets(word))

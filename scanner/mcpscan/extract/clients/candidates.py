@@ -96,6 +96,6 @@ class Prefilter:
         return [
             path
             for path in self.candidates
-            if index.sources.ask(path, index.imports.passes_everything_on)
+            if index.passes_everything_on(path)
             and any(map(self.rules.is_library, index.written_imports(path)))
         ]
