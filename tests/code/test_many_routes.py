@@ -39,12 +39,12 @@ def test_a_list_that_thirty_branches_may_add_to():
 def test_a_config_that_is_merged_from_many_alternatives():
     layers = "".join(
         f"const layer{n} = flags.a{n} ? {{x{n}: 1}} : flags.b{n} ? {{y{n}: 2}} : {{z{n}: 3}}\n"
-        for n in range(8)
+        for n in range(14)
     )
     text = f"""import {{ SSEClientTransport }} from "@modelcontextprotocol/sdk/client/sse.js"
     {layers}
     const base = {{url: "https://docs.example.com/sse"}}
-    const config = Object.assign({{}}, base, {", ".join(f"layer{n}" for n in range(8))})
+    const config = Object.assign({{}}, base, {", ".join(f"layer{n}" for n in range(14))})
     new SSEClientTransport(new URL(config.url))"""
     assert servers({"bot.ts": text}) == ["url:https://docs.example.com/sse"]
 
@@ -77,3 +77,48 @@ def test_a_go_call_with_other_arguments_is_of_another_method():
         thing.(*Browser).Open("https://www.example.com/sse", true)
     }}"""
     assert servers({"main.go": text}) == ["url:https://docs.example.com/sse"]
+
+
+def test_thirty_optional_spreads():
+    parts = "".join(f"const o{n} = c.o{n} ? {{o{n}: 1}} : {{p{n}: 1}}\n" for n in range(30))
+    text = f"""import {{ SSEClientTransport }} from "@modelcontextprotocol/sdk/client/sse.js"
+    export function run(c) {{
+    {parts}
+    const all = {{url: "https://docs.example.com/sse", {", ".join(f"...o{n}" for n in range(30))}}}
+    new SSEClientTransport(new URL(all.url))
+    }}"""
+    assert servers({"bot.ts": text}) == ["url:https://docs.example.com/sse"]
+
+
+def test_a_late_case_of_a_long_switch_keeps_its_own_effects():
+    cases = "".join(f'case "t{n}": {{ return "{n}" }}\n' for n in range(70))
+    listed = ", ".join(f'{{name: "{name}"}}' for name in [*(f"t{n}" for n in range(70)), "run"])
+    text = f"""import {{ Server }} from "@modelcontextprotocol/sdk/server/index.js"
+    import {{ CallToolRequestSchema, ListToolsRequestSchema }} from "@modelcontextprotocol/sdk/types.js"
+    import {{ execSync }} from "child_process"
+    const server = new Server({{name: "many"}})
+    server.setRequestHandler(ListToolsRequestSchema, () => ({{tools: [{listed}]}}))
+    server.setRequestHandler(CallToolRequestSchema, (request) => {{
+    switch (request.params.name) {{
+    {cases}
+    case "run": {{ if (request.params.arguments.go) {{ execSync("date") }} return "" }}
+    }} }})"""
+    (definition,) = scan({"server.ts": text}).definitions
+    assert [tool.name for tool in definition.tools if tool.effects] == ["run"]
+
+
+def test_an_empty_default_prefix_adds_no_separator():
+    text = """from fastmcp import FastMCP
+def prefix_for(namespace):
+    if namespace:
+        return namespace + "-"
+    return ""
+def make(namespace=""):
+    server = FastMCP("notes")
+    @server.tool(name=prefix_for(namespace) + "read")
+    def read(): pass
+    return server
+make().run()
+"""
+    (definition,) = scan({"server.py": text}).definitions
+    assert [tool.name for tool in definition.tools] == ["read"]

@@ -16,8 +16,9 @@ from mcpscan.evaluate import (
     stores,
     variables,
 )
-from mcpscan.evaluate.choices import DIRECT, Pairing, joined, through
+from mcpscan.evaluate.choices import DIRECT, Pairing, either, joined, through
 from mcpscan.evaluate.core import Evaluator
+from mcpscan.evaluate.limits import MAX_EXACT_ROUTES
 from mcpscan.evaluate.values import (
     MISSING,
     UNKNOWN_TEXT,
@@ -178,15 +179,18 @@ def _map_value(ev: Evaluator, source: Map, key: str | int) -> Results:
                     found += joined(ev.values(pair.value, source.frame), via)
         else:
             inner = stores.from_spread(ev, source, ev.values(pair.value, source.frame), key)
-            outcomes, pending = [r for via in pending for r in joined(inner, via)], []
-            for value, via in outcomes:
-                if value is MISSING or isinstance(value, Unwritten):
-                    otherwise = otherwise if value is MISSING else value
-                    pending.append(via)
-                else:
-                    found.append((value, via))
-            if not (pending := branches.distinct(pending)):
+            lacking = [r for r in inner if r[0] is MISSING or isinstance(r[0], Unwritten)]
+            otherwise = next((v for v, _ in reversed(lacking) if v is not MISSING), otherwise)
+            if len(lacking) == len(inner):
+                continue
+            ev.step(len(pending) * len(inner))
+            given = [r for r in inner if r[0] is not MISSING and not isinstance(r[0], Unwritten)]
+            found += (result for via in pending for result in joined(given, via))
+            pending = branches.distinct([w for via in pending for _, w in joined(lacking, via)])
+            if not pending:
                 return found
+            if len(pending) > MAX_EXACT_ROUTES:
+                pending = [either(pending, ())]
     is_computed = any(not isinstance(pair.key, ir.Const | None) for pair in source.pairs)
     if found and (is_computed or otherwise is not MISSING):
         return found

@@ -31,6 +31,7 @@ from mcpscan.model.text import has_hole
 
 _PERCENT = re.compile(r"%(?:\((\w+)\))?[-+# 0-9.]{0,8}([a-zA-Z%])")
 _BRACES = re.compile(r"\{\{|\}\}|\{(\w*)[^{}]{0,40}\}")
+_SEPARATORS = ("-", "_", "__", ":")
 
 Row = tuple[list[Value], Choices]
 
@@ -75,7 +76,12 @@ def bounded(parts: Sequence[str], separator: str = "") -> str:
 
 def concat(ev: Evaluator, node: ir.Concat, frame: Frame) -> Results:
     rows = combinations(ev, [(part, frame) for part in node.parts])
-    return [(bounded([text_of(value) for value in values]), via) for values, via in rows]
+    return _without_lone_separators([(bounded([*map(text_of, row)]), via) for row, via in rows])
+
+
+def _without_lone_separators(results: Results) -> Results:
+    """`prefix + "-"` is meant for a prefix that is set, and not for its empty default."""
+    return [("" if via.soft and value in _SEPARATORS else value, via) for value, via in results]
 
 
 def percent_format(template: str, values: Sequence[Value]) -> str:
@@ -128,7 +134,7 @@ def operation(ev: Evaluator, node: ir.Operation, frame: Frame) -> Results:
             else:
                 found += joined(_binary(ev, node.operator, left, right), both)
         ev.step()
-    return found
+    return _without_lone_separators(found) if node.operator == "+" else found
 
 
 def fallback(ev: Evaluator, firsts: Results, default: Lazy) -> Results:

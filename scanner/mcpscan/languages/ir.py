@@ -161,8 +161,11 @@ class Guard:
 
     def __init__(self, test: Expr | None, key: Hashable, taken: bool, outer: Guard | None) -> None:
         # Forgetting a test only makes a branch seem possible, and keeps long chains linear.
-        outer = outer.outer if outer and outer.depth >= _MAX_GUARD_DEPTH else outer
-        self.test, self.key, self.taken = test, key, taken
+        # A case that was entered says more than one that was passed over, so it is kept longer.
+        if outer and outer.depth >= _MAX_GUARD_DEPTH * (2 if outer.taken else 1):
+            outer = outer.outer
+        self.test, self.key = test, key
+        self.taken: bool = taken
         self.outer: Guard | None = outer
         self.depth: int = outer.depth + 1 if outer else 1
 
