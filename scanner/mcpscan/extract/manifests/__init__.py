@@ -3,16 +3,17 @@
 from mcpscan.model.extraction import Extraction
 from mcpscan.tree.base import Tree
 
+# In lower case, since Windows and macOS find a file whatever the case of its name.
 _NAMED = frozenset(
-    {"package.json", "pyproject.toml", "Pipfile", "setup.cfg", "go.mod"}
-    | {"pom.xml", "build.gradle", "build.gradle.kts", "Directory.Build.props"}
+    {"package.json", "pyproject.toml", "pipfile", "setup.cfg", "go.mod"}
+    | {"pom.xml", "build.gradle", "build.gradle.kts", "directory.build.props"}
 )
 
 __all__ = ["extract_manifests"]
 
 
 def extract_manifests(tree: Tree) -> Extraction:
-    paths = [path for path in tree.paths if _may_declare(path)]
+    paths = [path for path in tree.paths if _may_declare(path.lower())]
     if not paths:
         return Extraction()
     from mcpscan.extract.manifests.collect import Collector

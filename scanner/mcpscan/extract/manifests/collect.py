@@ -35,11 +35,11 @@ MAX_LOCK = 128 * MEGABYTE
 MAX_INCLUDES = 200
 MAX_DEPENDENCIES = 500
 
-# By file name: the ecosystem, the rule's name and the reader.
+# By file name, in lower case: the ecosystem, the rule's name and the reader.
 _READERS: dict[str, tuple[str, str, Callable[[str], Manifest]]] = {
     "package.json": ("npm", "package-json", read_package_json),
     "pyproject.toml": ("pypi", "pyproject", read_pyproject),
-    "Pipfile": ("pypi", "pipfile", read_pipfile),
+    "pipfile": ("pypi", "pipfile", read_pipfile),
     "setup.cfg": ("pypi", "setup-cfg", read_setup_cfg),
     "go.mod": ("go", "go-mod", read_go_mod),
 }
@@ -66,14 +66,14 @@ class Collector:
     def read(self, paths: Iterable[str]) -> Extraction:
         manifests: list[tuple[str, str, Manifest]] = []
         for path in paths:
-            if path.endswith((".txt", ".in")):
+            if path.lower().endswith((".txt", ".in")):
                 self._follow_requirements(path)
             elif parsed := self._parse(path):
                 manifests.append((path, *parsed))
         members = {
             (workspace, f"npm:{manifest.name}")
             for path, _, manifest in manifests
-            if path.endswith("package.json")
+            if path.lower().endswith("package.json")
             for workspace in self._workspaces.intersection(folders_above(path))
         }
         for path, rule, manifest in manifests:
@@ -84,11 +84,11 @@ class Collector:
         return self._found
 
     def _parse(self, path: str) -> tuple[str, Manifest] | None:
-        if linked := _LINKED_READERS.get(path.rpartition(".")[2]):
+        if linked := _LINKED_READERS.get(path.rpartition(".")[2].lower()):
             return self._parse_linked(path, *linked)
         folder, _, name = path.rpartition("/")
-        is_script = name not in _READERS
-        ecosystem, rule, reader = _READERS.get(name, _SCRIPT)
+        is_script = name.lower() not in _READERS
+        ecosystem, rule, reader = _READERS.get(name.lower(), _SCRIPT)
         # What is wrong with a source file is for the code scan to say.
         data = self._bytes(path, MAX_MANIFEST, quietly=is_script)
         if data is None or (is_script and SCRIPT_MARK not in data):
