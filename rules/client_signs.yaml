@@ -87,6 +87,18 @@ signs:
     any_language: true
     all: ['\bmcp\.New(?:SSE|Stdio|StreamableHTTP)(?:Client)?\(']
 
+  # The server's side has the same transports, so only the client tells them apart.
+  - says: connects an MCP client through a transport of its own
+    clues: [.NewClient(]
+    any_language: true
+    all: ['\.NewClient\(\s*&\w+\.Implementation\{', '\.Connect\(\w+, &(?:\w+\.IOTransport|\w+)\{|IOTransport\{']
+
+  - says: stores MCP servers in a database
+    clues: [mcp_server, mcpServer, McpServer, MCPServer]
+    any_language: true
+    in_text: true
+    all: ['(?i)\binsert (?:or \w+ )?into\W+(?:\w+\W+)?mcp_?servers?\b[^;]{0,600}?(?:''https://|''(?:npx|uvx)\b)']
+
   - says: sends MCP requests
     clues: [tools/call, tools/list, clientInfo]
     any_language: true
@@ -125,6 +137,13 @@ signs:
         (?x) (?: (?i:mcp_?servers|\.mcp)["']?\]?\[[^\]\n]{1,80}\]\s*=\s*[\w.&]{0,60}[{(]
           | (?:[=:(]|return)\s*&?[\w.]{0,30}?MCP(?:Stdio|HTTP|SSE|Remote|Local)?(?:Server)?(?:Config)?\{ )
         [^{}]{0,300}? \b(?i:command|url|httpUrl|serverUrl)["']?\s*[:=,]
+
+  - says: fills in an MCP server's entry
+    clues: [remote, local]
+    any_language: true
+    all:
+      - '\btype["'']?\s*:\s*["''](?:remote|local)["''],\s*["'']?(?:url|command)\b'
+      - '(?:\.mcp|\[["'']mcp["'']\])(?:\[[^\]\n]{1,80}\])?\s*=[^=]'
 
   - says: hands MCP servers to a library
     clues: [mcpServers, mcp_servers]

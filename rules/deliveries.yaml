@@ -9,16 +9,24 @@ carriers: '(?i)stringify|dumps|marshal|^New(?:Reader|Buffer)|^from$|^bytes$|dede
 # Of a call, or of the object that it is made on: this only shows text, or answers a request.
 shows: >-
   (?i)^(?:f?print(?:f|ln)?|echo|secho|console|log|logger|logging|slog|debug|info|warn|warning|error|errorf|stdout|stderr|clipboard|toast|st|res|response|w|reply|nextresponse|jsonresponse|jsonify|(?-i:(?:set|on|use)[A-Z])\w*|emit|expect|assert\w*|\w*error|\w*exception|localstorage)$
+# Functions that show text to a reader, and files that draw a page.
+prints: '(?i)_?(?:print|show|display|usage|help(?!er))'
+page_suffixes: [.tsx, .jsx, .vue, .svelte]
 
 # Sends an HTTP request. The URL is at this position, or under one of `url_keywords`.
 requests:
   {fetch: 0, post: 0, Post: 0, request: 1, stream: 1, Request: 0, NewRequest: 1,
    NewRequestWithContext: 2, axios: 0, ky: 0, got: 0}
 url_keywords: [url, uri]
+# An HTTP client that is made with one of these puts it before each request's path.
+base_url_keywords: [base_url, baseURL, baseUrl, prefixUrl]
 # Starts a process whose pipes the program keeps. Its command line starts at this position.
 spawns:
   {spawn: 0, Popen: 0, create_subprocess_exec: 0, create_subprocess_shell: 0, open_process: 0,
    Command: 0, CommandContext: 1, execa: 0}
+
+# Imported from any library, a class of one of these names builds a server.
+server_classes: [MCPServer, McpServer]
 
 # A hand-written client sends one of these methods. Language servers have `initialize` too, so a
 # file must also hold the word beside it.

@@ -51,6 +51,7 @@ transports:
     [http, streamablehttp, streamable, httpstream, httpstreamable, streamablehttpconnectionparams,
      streaming]
   websocket: [ws, websocket]
+  in_process: [inmemory, inprocess, inproc]
 
 approvals:
   required: [always, alwaysrequire, prompt, ask, "true"]

@@ -7,14 +7,17 @@ fields:
   transport_from:
     [transport, transporttype, transportmode, connectiontype, protocol, servertype, mcptype,
      mcptransport, type, tooltype, kind, mode]
-  command: [command, cmd, executable, commandline, fullcommand, mcpcommand, servercommand]
-  args: [args, arguments, commandargs, cmdargs, argv, mcpargs, serverargs]
+  command: [command, cmd, executable, commandline, fullcommand, mcpcommand, servercommand,
+            stdiocommand, mcpservercommand]
+  args: [args, arguments, commandargs, cmdargs, argv, mcpargs, serverargs, stdioargs,
+         mcpserverargs]
   cwd: [cwd, workingdirectory, workingdir, workdir]
   url:
-    [mcpurl, mcpserverurl, mcpendpoint, serverurl, httpurl, sseurl, streamablehttpurl, wsurl,
+    [mcpurl, mcpserverurl, mcpendpoint, mcpuri, mcpserveruri, serverendpoint, serverurl, httpurl,
+     sseurl, streamablehttpurl, wsurl,
      remoteurl, endpointurl, url, serveruri, uri, sseendpoint, endpoint, baseurl, address,
      defaulturl, connectionstring, connectionurl]
-  env_names: [env, envs, environment, environmentvariables, envvars]
+  env_names: [env, envs, environment, environmentvariables, envvars, stdioenv]
   header_names:
     [headers, header, httpheaders, customheaders, additionalheaders, requestheaders, headersfrom]
   secrets:
@@ -39,9 +42,15 @@ wrapper_endings: '(?:config|configuration|params|options|settings|server|transpo
 # In a name, a package or a URL, this says MCP.
 says_mcp: '(?i)mcp(?!us?\b)|model[-_ .]?context[-_ .]?protocol'
 # A name that says MCP and has one of these words is for servers to connect to.
-lists_servers: '(?i)servers|clients|connections|connectors|presets|catalog|upstreams|mcps|urls|endpoints'
+lists_servers: '(?i)servers|clients|connections|connectors|presets|catalog|upstreams|mcps(?![a-z])|urls|uris|endpoints'
+# So is a type or a variable of this name, in a file that builds no server of its own.
+names_one_server: '(?i)(?<!start)(?<!launch)(?<!run)mcp(?:stdio|sse|s?http|streamable(?:http)?)?server'
 # A list with such a name holds patterns for servers that are defined elsewhere.
 lists_matchers: '(?i)allow|deny|denied|block|exclude|permission'
+# In `mcp/configs/`, the folder above says what the files are about.
+config_folders: 'conf|configs?|servers|presets|templates|defaults|definitions|catalog|registry'
+# Packages that say MCP and are tools for a server's author.
+tooling: 'inspector|conformance|create-|/sdk|mcp-use|mcp-framework|mcp-publisher|mcpb|^mcp(?:\[|@|$)'
 # Transports that little else has. `http` and the like count only under a name that says MCP.
 distinctive_transports:
   [stdio, sse, streamablehttp, streamable, httpstreamable, httpstream, mcp, mcpserver, mcpstdio,
@@ -86,5 +95,7 @@ prose_keys: >-
 page_hosts:
   [github.com, gitlab.com, raw.githubusercontent.com, npmjs.com, pypi.org, hub.docker.com,
    youtube.com, medium.com]
+# So is the one that a row also gives under one of these keys.
+page_keys: [docs, docsurl, documentation, homepage, website]
 # So is one like these, unless it ends as an MCP endpoint does.
 page_urls: '//(?:docs\.|modelcontextprotocol\.io)|/(?:docs?|blog)/|\.(?:html?|md|png|svg|json|ya?ml)$'

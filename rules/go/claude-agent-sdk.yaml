@@ -34,4 +34,4 @@
   packages: *ports
   call: [CreateSDKMcpServer, CreateSdkMcpServer, CreateMcpServer, NewSDKMCPServer]
   signature: [name]
-  serves: {name: [name.Name, name]}
+  serves: {name: [name.Name, name], in_process_only: true}

@@ -13,4 +13,4 @@
   packages: *sdk
   call: createSdkMcpServer
   signature: [options]
-  serves: {name: options.name}
+  serves: {name: options.name, in_process_only: true}

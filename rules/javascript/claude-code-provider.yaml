@@ -13,9 +13,9 @@
   packages: *provider
   call: createAiSdkMcpServer
   signature: [name]
-  serves: {name: name}
+  serves: {name: name, in_process_only: true}
 - id: javascript.claude-code-provider.server
   packages: *provider
   call: [createSdkMcpServer, createCustomMcpServer]
   signature: [options]
-  serves: {name: options.name}
+  serves: {name: options.name, in_process_only: true}

@@ -12,4 +12,4 @@
   packages: [claude_agent_sdk, claude_code_sdk]
   call: create_sdk_mcp_server
   signature: [name]
-  serves: {name: name}
+  serves: {name: name, in_process_only: true}

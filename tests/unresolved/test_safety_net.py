@@ -37,6 +37,9 @@ CLIENTS = [
     ("a.ts", "const addCommand = `${env} claude mcp add ${rest}`; sandbox.runShell(addCommand)"),
     ("a.ts", "model(name, { allowedTools, mcpServers: { notes: bridge } })"),
     ("a.rs", 'codex.arg("-c").arg(format!("mcp_servers.{name}.url={url}"))'),
+    ("a.go", "mcp.NewClient(&mcp.Implementation{}, nil).Connect(ctx, &pipes{}, nil)"),
+    ("a.sql", "INSERT INTO mcp_servers (name, url) VALUES ('notes', 'https://notes.test');"),
+    ("a.py", "doc['mcp'] = wrap({'type': 'remote', 'url': saved.url})"),
     ("a.py", "client = unheard_of.AcmeMcpClient(address)"),
 ]
 

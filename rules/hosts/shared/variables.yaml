@@ -25,7 +25,7 @@ styles:
     pattern: '\$\{(?!(?:ENV|FILE|SECRET):)(?P<name>[A-Z][A-Z0-9_]*+):(?![-?=+])(?P<default>[^{}]*+)\}'
     reason: environment variable
   braces:
-    pattern: '\$\{(?P<name>[\w.]++)(?::?[-=](?P<default>[^{}]*+)|:[^{}]*+)?\}'
+    pattern: '\$\{(?P<name>\w++(?:\.[\w-]++)*+)(?::?[-=](?P<default>[^{}]*+)|:[^{}]*+)?\}'
     reason: environment variable
   upper-case: {pattern: '(?<![A-Za-z0-9])\$(?P<name>[A-Z_][A-Z0-9_]*+)\b', reason: environment variable}
   dollar: {pattern: '\$(?P<name>[A-Za-z_]\w*+)', reason: environment variable}

@@ -53,7 +53,10 @@ def describe(values: Mapping[str, Any], fields: Fields) -> Launch | None:
     if "connector" in values and not is_url(url):
         url = None
     stated = fields.transport or transport_spelt(values.get("transport_from", ""))
-    if url is not None and (command is None or _prefers_url(command, url, stated)):
+    if stated == "in_process" and (command or url):
+        # Nothing is run or dialled: the command or URL is only a key to the program's own server.
+        launch.inprocess, launch.transport = _words(command or url)[0], stated
+    elif url is not None and (command is None or _prefers_url(command, url, stated)):
         launch.url = url = _with_path(url, fields.appended_path)
         launch.transport = stated if stated not in (None, "stdio") else _url_transport(url, fields)
     elif command is not None:

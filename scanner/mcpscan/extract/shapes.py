@@ -7,14 +7,17 @@ from typing import Any
 
 from mcpscan.extract.entry import describe, is_url, select_plain
 from mcpscan.identity.launch import Launch
+from mcpscan.identity.shell import runner_name
 from mcpscan.model.text import fill_holes
 from mcpscan.rulebook.fields import transport_spelt
+from mcpscan.rulebook.runners import runners
 from mcpscan.rulebook.shapes import folded, shapes
 
 _PROGRAM = re.compile(r"[a-z0-9_.~/\\-]|[A-Z]:[\\/]|\S+\.exe\b")
 # A hole, or a config's variable that is yet to become one.
 _VARIABLE = re.compile(r"\ufdd0|\$[{(A-Z]|\{\{")
 _ENDPOINT = re.compile(r"/(?:mcp|sse)/?(?:\?|$)")
+_MCP_HOST = re.compile(r"https://mcp\.[^/]+/?$")
 _URL_PARTS = re.compile(r"\s*\w+://(?:www\.)?(?P<host>[^/?#]*)(?P<path>[^?#]*)")
 
 
@@ -58,10 +61,9 @@ def has_two_signs(
         return False
     stated = folded(values.get("transport_from", ""))
     is_distinctive = stated in shapes().distinctive_transports
-    # A command with its arguments apart is how the stdio transport is written.
-    is_transport = transport_spelt(stated) is not None or isinstance(values.get("args"), list)
+    is_transport = transport_spelt(stated) is not None or has_words_apart(values)
     is_transport |= values.get("kind") in shapes().vague_transports
-    is_named = _address_says_mcp(launch)
+    is_named = address_says_mcp(launch)
     is_process = launch.command and not shapes().process_tables.isdisjoint(map(folded, names))
     if is_process and not stated:
         return False
@@ -74,6 +76,43 @@ def has_two_signs(
     if is_listed and (is_near_mcp or is_endpoint(launch.url or "") or launch.args):
         return is_named
     return is_near_mcp and is_transport and is_named
+
+
+def has_words_apart(values: Mapping[str, Any]) -> bool:
+    """A command with its arguments apart is how the stdio transport is written."""
+    command = values.get("command")
+    return isinstance(values.get("args"), list) or (isinstance(command, list) and len(command) > 1)
+
+
+def is_runner(command: str | None) -> bool:
+    return runner_name(command or "") in runners().by_command
+
+
+def runs_scripts(command: str | None) -> bool:
+    return (
+        is_runner(command) and runners().by_command[runner_name(command or "")].operand == "script"
+    )
+
+
+def is_published_server(launch: Launch) -> bool:
+    """Whether it is at somebody's MCP endpoint, or fetches an MCP package to run."""
+    if launch.url is not None:
+        is_public = launch.url.startswith("https://") and says_mcp(launch.url)
+        return is_public and (is_endpoint(launch.url) or _MCP_HOST.match(launch.url) is not None)
+    runner = runners().by_command.get(runner_name(launch.command or ""))
+    package = next((word for word in launch.args if not word.startswith("-")), "")
+    is_fetched = runner is not None and runner.operand in ("npm", "pypi")
+    is_name = "/" not in package or package[0] == "@"
+    return is_fetched and is_name and says_mcp(package) and not shapes().tooling.search(package)
+
+
+def text_as_row(text: str, *, has_key: bool) -> dict[str, Any] | None:
+    """Among servers, a URL or a command line may stand for its entry."""
+    if is_server_url(text):
+        is_address = not has_key or is_endpoint(text) or _MCP_HOST.match(text)
+        return {"url": text} if is_address else None
+    program, _, arguments = text.partition(" ")
+    return {"command": text} if says_mcp(arguments) and program in runners().by_command else None
 
 
 def mcp_address_keys(row: Mapping[str, Any]) -> list[str]:
@@ -123,6 +162,8 @@ def row_values(row: Mapping[str, Any]) -> dict[str, Any]:
         return {}
     usable = {key: value for key, value in flat.items() if _is_usable(key, value)}
     values = select_plain(usable, shapes().fields)
+    if is_url(values.get("url")) and values["url"] in map(flat.get, shapes().page_keys):
+        return {}
     values["transport_from"] = next(filter(transport_spelt, transports), "".join(transports[:1]))
     host, port, path = (flat.get(key) for key in ("host", "port", "path"))
     if "url" not in values and isinstance(host, str) and isinstance(path, str) and port:
@@ -200,7 +241,7 @@ def is_endpoint(url: str) -> bool:
     return _ENDPOINT.search(url) is not None
 
 
-def _address_says_mcp(launch: Launch) -> bool:
+def address_says_mcp(launch: Launch) -> bool:
     if launch.url is None:
         return any(map(says_mcp, [launch.command or "", *launch.args]))
     parts = _URL_PARTS.match(launch.url)

@@ -46,6 +46,8 @@ class Rule:
         self.shape: Mapping[str, str | None] = data.get("shape", {})
         self.signature = listed(data.get("signature"))
         self.connects = any(key in data for key in ("server", "servers", "named", "pair", "embeds"))
+        self.in_process_only = "in_process_only" in data.get("serves", ())
+        self.connects |= self.in_process_only
 
     def selectors(self, key: str, inner: str | None = None) -> Selectors:
         written = self.data.get(key, {}).get(inner) if inner else self.data.get(key)

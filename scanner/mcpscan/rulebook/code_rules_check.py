@@ -40,7 +40,7 @@ _MEANINGS = {
     "named": section({"each": _Names, "all_by_default": Literal[True]}, configs=_Names),
     "embeds": _Names,
     "pair": Literal[True],
-    "serves": section({}, name=_Names),
+    "serves": section({"in_process_only": Literal[True]}, name=_Names),
     "agent": section(
         dict.fromkeys(("name", "receives", "delegates_to", "permission_mode"), _Names)
     ),

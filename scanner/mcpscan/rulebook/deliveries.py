@@ -13,8 +13,12 @@ class Deliveries(NamedTuple):
     sends: re.Pattern[str]
     carriers: re.Pattern[str]
     shows: re.Pattern[str]
+    prints: re.Pattern[str]
     requests: dict[str, int]
     url_keywords: list[str]
+    base_url_keywords: list[str]
+    page_suffixes: tuple[str, ...]
+    server_classes: list[str]
     spawns: dict[str, int]
     handshake: dict[str, str]
 
@@ -23,6 +27,7 @@ class Deliveries(NamedTuple):
 def deliveries() -> Deliveries:
     data = load_builtin("deliveries.yaml")
     patterns = {
-        key: re.compile(data[key]) for key in ("runs", "writes", "sends", "carriers", "shows")
+        key: re.compile(data[key])
+        for key in ("runs", "writes", "sends", "carriers", "shows", "prints")
     }
-    return Deliveries(**{**data, **patterns})
+    return Deliveries(**{**data, **patterns, "page_suffixes": tuple(data["page_suffixes"])})

@@ -31,6 +31,10 @@ class Shapes(NamedTuple):
     process_tables: frozenset[str]
     other_services: frozenset[str]
     prose_keys: re.Pattern[str]
+    page_keys: frozenset[str]
+    tooling: re.Pattern[str]
+    names_one_server: re.Pattern[str]
+    config_folders: re.Pattern[str]
 
 
 @cache
@@ -57,6 +61,10 @@ def shapes() -> Shapes:
         frozenset(data["process_tables"]),
         frozenset(data["other_services"]),
         re.compile(data["prose_keys"]),
+        frozenset(data["page_keys"]),
+        re.compile(data["tooling"]),
+        re.compile(data["names_one_server"]),
+        re.compile(data["config_folders"]),
     )
 
 

@@ -77,6 +77,9 @@ class Reader:
                 for c in self.sealed(Launch(inprocess=name), self.site, via)
             ]
             found = found or self.unknown("an in-memory server that was not found", "in_process")
+        if rule.in_process_only and self.made and not self.ev.index.is_test(self.site.path):
+            # Nothing else can be done with it, so it counts even if its client is not found.
+            found += [(c.inferred(), via) for c, via in self.in_process(self.made, self.site, None)]
         if "known_only" in self.options:
             found = [(c, via) for c, via in found if c.sighting.identity != DYNAMIC]
         if rule.shape:
@@ -176,9 +179,11 @@ class Reader:
         vague = launch is None or is_hole(launch.command or launch.url)
         held: Connections = []
         if vague and wrapped is not None:
-            held = self.flow.connections_in(wrapped) or self.in_process(
-                wrapped, place, values["name"]
-            )
+            held = [
+                (c, own)
+                for c, own in self.flow.connections_in(wrapped)
+                if not c.sighting.evidence.inferred
+            ] or self.in_process(wrapped, place, values["name"])
         if vague and not held and inner is not None:
             held = self.target(inner, place, values["name"], depth + 1, fields)
         if held:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from mcpscan.extract.clients.found import AgentSite, ConnectionKey, Usage
-from mcpscan.model.records import DYNAMIC
+from mcpscan.model.records import DYNAMIC, Place
 from mcpscan.tree.base import Tree
 
 Usages = dict[ConnectionKey, list[Usage]]
@@ -13,6 +13,8 @@ Usages = dict[ConnectionKey, list[Usage]]
 def without_duplicates(found: Usages, tree: Tree) -> Usages:
     kept = {key: _best(uses) for key, uses in found.items()}
     _join_literals_to_clients(kept)
+    _drop_servers_with_a_client(kept)
+    _drop_rougher_readings(kept)
     _drop_weak(kept)
     _drop_failed_guesses(kept, tree)
     return kept
@@ -61,13 +63,35 @@ def _best(uses: list[Usage]) -> list[Usage]:
     return list(kept.values())
 
 
+def _drop_servers_with_a_client(kept: Usages) -> None:
+    """An in-process server stands for its connection only where no client is seen to take it."""
+    seen = {key: any(not use.sighting.evidence.inferred for use in kept[key]) for key in kept}
+    taken = {key[2] for key in kept if seen[key] and key[2].startswith("inprocess:")}
+    for key in [key for key in kept if key[2] in taken and not seen[key]]:
+        del kept[key]
+
+
+def _drop_rougher_readings(kept: Usages) -> None:
+    """A row is read without its callers, so it may show only the end of a script's path."""
+    whole: dict[tuple[str, int], list[str]] = defaultdict(list)
+    for key, uses in kept.items():
+        whole[key[:2]] += [key[2]] * (not uses[0].sighting.evidence.inferred)
+    for key in [key for key, uses in kept.items() if uses[0].sighting.evidence.inferred]:
+        if any(other.endswith("/" + key[2].removeprefix("local:")) for other in whole[key[:2]]):
+            del kept[key]
+
+
 def _drop_weak(kept: Usages) -> None:
     """Drop a guessed connection if a real one already explains its file."""
     explained = {
         p.path for uses in kept.values() for use in uses if not use.is_weak for p in use.trace
     }
+    connecting = {use.site.path for uses in kept.values() for use in uses if not use.is_weak}
     for key in [key for key, uses in kept.items() if all(use.is_weak for use in uses)]:
-        if key[0] in explained or kept[key][0].sighting.evidence.inferred:
+        use = kept[key][0]
+        # A library's call is a client, even if another client's settings pass through its file.
+        is_call = not use.from_shape and use.site.path == key[0]
+        if key[0] in (connecting if is_call else explained) or use.sighting.evidence.inferred:
             del kept[key]
 
 
@@ -99,9 +123,19 @@ def _join_literals_to_clients(kept: Usages) -> None:
         # A trace has a limited length, so it may name the row's file and not its line.
         if clients or (row and (others or (path, line) in read)):
             del kept[key]
+            # A long trace is cut from its end, and this is where a reader would change the server.
+            for other in dict.fromkeys(clients or others):
+                kept[other] = [_starting_at(Place(path, line), use) for use in kept[other]]
         for other in clients or others if row and identity != DYNAMIC else ():
             assert row is not None
             kept[other] = [_with_settings_of(row, use) for use in kept[other]]
+
+
+def _starting_at(place: Place, use: Usage) -> Usage:
+    """Only a route that passes through the place's file."""
+    if all(step.path != place.path for step in use.trace):
+        return use
+    return use._replace(trace=tuple(dict.fromkeys((place, *use.trace))))
 
 
 def _with_settings_of(row: Usage, use: Usage) -> Usage:

@@ -50,6 +50,11 @@ class Connection(Object):
         vars(twin).update(attributes)
         return twin
 
+    def inferred(self) -> Connection:
+        """As an entry that no client was seen to take."""
+        evidence = replace(self.sighting.evidence, inferred=True)
+        return self.but(sighting=replace(self.sighting, evidence=evidence), from_shape=True)
+
     def with_tool(self, name: str) -> Connection:
         """As the source of one tool that was picked from its client by name."""
         tools = seal_names([name])
@@ -109,6 +114,8 @@ class Usage(NamedTuple):
     refinements: int
     from_shape: bool
     is_weak: bool
+    # The call or literal that makes it.
+    site: Place
 
 
 class HeldAgent(Object):

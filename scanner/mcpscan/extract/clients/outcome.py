@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from mcpscan.extract.clients.duplicates import without_duplicates
+from mcpscan.extract.clients.duplicates import Usages, without_duplicates
 from mcpscan.extract.clients.found import AgentSite, Connection, ConnectionKey, Usage
-from mcpscan.identity.seal import seal_names
+from mcpscan.identity.seal import seal_name, seal_names
 from mcpscan.index.program import ProgramIndex
 from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.model.extraction import Extraction
@@ -22,7 +22,12 @@ _UNRESOLVED = "an MCP client is used here, but no connection to a server was fou
 class Outcome:
     def __init__(self) -> None:
         self.uses: dict[ConnectionKey, list[Usage]] = {}
-        self.tools: dict[ConnectionKey, set[str]] = {}
+        # By a call and the tool that it names: the servers that it may go to.
+        self.calls: dict[tuple[Place, str], set[ConnectionKey]] = {}
+        # By project and server's name: the tools that a list names as `mcp__server__tool`.
+        self.listed_tools: dict[tuple[str, str | None], set[str]] = {}
+        # Entries that a page only shows.
+        self.snippets: set[Place] = set()
         self.delegations: set[tuple[AgentSite, AgentSite]] = set()
         # The first line of each file that uses a client library.
         self.clients: dict[str, int] = {}
@@ -41,6 +46,7 @@ class Outcome:
             connection.refinements,
             connection.from_shape,
             connection.is_weak,
+            connection.site,
         )
         self.uses.setdefault(connection.key, []).append(use)
         if not (connection.is_weak and connection.sighting.evidence.inferred):
@@ -53,7 +59,11 @@ class Outcome:
         prefix = None if connection.is_known_for(tool) else connection.prefix_of(tool)
         if prefix and (connection.namespaced or prefix[-1] in "./"):
             tool = tool.removeprefix(prefix)
-        self.tools.setdefault(connection.key, set()).update(seal_names([tool]))
+        for name in seal_names([tool]):
+            self.calls.setdefault((place, name), set()).add(connection.key)
+
+    def add_listed_tool(self, project: str, server: str, tool: str) -> None:
+        self.listed_tools.setdefault((project, seal_name(server)), set()).update(seal_names([tool]))
 
     def note_promoted(self, index: ProgramIndex) -> None:
         paths = {*self.reached, *(site.place.path for pair in self.delegations for site in pair)}
@@ -62,8 +72,11 @@ class Outcome:
     def absorb(self, other: Outcome) -> None:
         for key, uses in other.uses.items():
             self.uses.setdefault(key, []).extend(uses)
-        for key, tools in other.tools.items():
-            self.tools.setdefault(key, set()).update(tools)
+        for call, keys in other.calls.items():
+            self.calls.setdefault(call, set()).update(keys)
+        for server, tools in other.listed_tools.items():
+            self.listed_tools.setdefault(server, set()).update(tools)
+        self.snippets |= other.snippets
         self.delegations |= other.delegations
         self.clients |= other.clients
         self.reached |= other.reached
@@ -72,7 +85,13 @@ class Outcome:
         self.diagnostics += other.diagnostics
 
     def assembled(self, tree: Tree) -> Extraction:
-        kept = without_duplicates(self.uses, tree)
+        real = {
+            key: uses
+            for key, uses in self.uses.items()
+            if key[:2] not in self.snippets or not all(use.from_shape for use in uses)
+        }
+        kept = without_duplicates(real, tree)
+        called = _tools_by_server(self.calls, kept)
         sites = [use.agent for uses in kept.values() for use in uses if use.agent]
         sites += (site for pair in self.delegations for site in pair)
         agents = _agents(tree, sites, self.promoted)
@@ -82,12 +101,15 @@ class Outcome:
         for key, uses in kept.items():
             for use in uses:
                 evidence = replace(use.sighting.evidence, trace=_trace(use))
+                tools = {*use.sighting.tools, *called.get(key, ())}
+                if use.from_shape and evidence.allowed_tools is None:
+                    tools |= self.listed_tools.get((use.sighting.project, use.sighting.name), set())
                 extraction.sightings.append(
                     replace(
                         use.sighting,
                         evidence=evidence,
                         agent=agents[use.agent] if use.agent else use.sighting.agent,
-                        tools=tuple(sorted({*use.sighting.tools, *self.tools.get(key, ())})),
+                        tools=tuple(sorted(tools)),
                     )
                 )
         extraction.delegations = [
@@ -101,6 +123,22 @@ class Outcome:
             Diagnostic("unresolved-client", *place, _UNRESOLVED) for place in unresolved
         ]
         return extraction
+
+
+def _tools_by_server(
+    calls: dict[tuple[Place, str], set[ConnectionKey]], kept: Usages
+) -> dict[ConnectionKey, set[str]]:
+    """A call that may go to any row of a table of allow-lists goes only to those that list it."""
+    found: dict[ConnectionKey, set[str]] = {}
+    for (_, tool), keys in calls.items():
+        lists = {
+            key: use.sighting.evidence.allowed_tools for key in keys for use in kept.get(key, ())
+        }
+        is_table = len({*filter(None, lists.values())}) > 1
+        for key, allowed in lists.items():
+            if not is_table or tool in (allowed or ()):
+                found.setdefault(key, set()).add(tool)
+    return found
 
 
 def _trace(use: Usage) -> tuple[Place, ...]:

@@ -1,5 +1,6 @@
 """Turns the launches that code makes into sealed sightings, each once."""
 
+import re
 from dataclasses import replace
 
 from mcpscan.evaluate.core import Evaluator
@@ -13,6 +14,9 @@ from mcpscan.rulebook.runners import runners
 from mcpscan.tree.layout import folders_above
 
 _SEAL_STEPS, _CHARACTERS_PER_STEP = 25, 40
+_BEFORE_A_SCRIPT = ("/c", "-c")
+# The folder and suffix that a runner has where it is installed.
+_INSTALLED = re.compile(r"^/(?:usr|opt)/\S*bin/|\.(?:exe|cmd)$")
 
 
 class Sealer:
@@ -44,7 +48,7 @@ class Sealer:
         ev, words = self._ev, [launch.url or "", launch.command or "", *launch.args]
         ev.step(_SEAL_STEPS + sum(map(len, words)) // _CHARACTERS_PER_STEP)
         if is_bare_runner(launch):
-            launch = replace(launch, command=hole(f"the arguments of {launch.command}"))
+            launch = replace(launch, command=hole(f"the arguments of {launch.command}"), args=())
         return seal_launch(
             launch,
             tree=ev.tree,
@@ -59,4 +63,9 @@ class Sealer:
 
 def is_bare_runner(launch: Launch) -> bool:
     """`npx` or `python` alone is no server. Its arguments are set where they could not be seen."""
-    return not launch.args and launch.command in runners().by_command
+    *before, last = launch.command or "", *filter(None, launch.args)
+    if before and last.lower() in _BEFORE_A_SCRIPT:
+        # A shell that is left with no script.
+        before, last = [], before[0]
+    is_program = not before or before[-1].lower() in _BEFORE_A_SCRIPT
+    return is_program and _INSTALLED.sub("", last) in runners().by_command

@@ -8,6 +8,7 @@ from mcpscan.extract.configs.found import Config, Entry, Mention, Reading, Sourc
 from mcpscan.extract.configs.mentions import Settings
 from mcpscan.extract.configs.parsing import chart_values_path, parse_config
 from mcpscan.extract.configs.reading import read_documents
+from mcpscan.extract.configs.shape_clues import nearest_names
 from mcpscan.model.diagnostics import Diagnostic, Unreadable
 from mcpscan.model.extraction import Extraction
 from mcpscan.model.records import Place
@@ -60,7 +61,7 @@ class _Files:
         is_prose = syntax == "markdown"
         data = front_matter(to_text(data)).encode() if is_prose else data
         is_dotted = syntax in ("toml", "properties") or any(d.profiles for d, _ in sniffed)
-        clues = Clues(widened(data), has_dotted_keys=is_dotted, name="/".join(path.split("/")[-2:]))
+        clues = Clues(widened(data), has_dotted_keys=is_dotted, name=nearest_names(path))
         readings = [reading for reading in sniffed if clues.may_match(reading[0])]
         if known and (not is_prose or clues.may_match(known[0])):
             readings = [known, *[(dialect, known[1]) for dialect, _ in readings]]

@@ -32,6 +32,13 @@ class _Patterns(NamedTuple):
     argument_keys: list[re.Pattern[bytes]]
 
 
+def nearest_names(path: str) -> str:
+    """The file and its folder. A folder such as `configs` is named by the one above it."""
+    parts = path.split("/")
+    is_general = len(parts) > 2 and shapes().config_folders.fullmatch(parts[-2].lower())
+    return "/".join(parts[-3 if is_general else -2 :])
+
+
 class ShapeClues:
     def __init__(self, data: bytes, name: str) -> None:
         """`name` is that of the file or variable that holds the data."""

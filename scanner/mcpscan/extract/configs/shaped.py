@@ -4,12 +4,14 @@ from collections.abc import Container, Iterator
 from typing import Any, NamedTuple
 
 from mcpscan.extract.configs.entries import normalised
+from mcpscan.extract.configs.shape_clues import nearest_names
 from mcpscan.extract.configs.variables import Variables
 from mcpscan.extract.configs.walking import Hit, Slot, children
 from mcpscan.extract.shapes import (
     has_two_signs,
-    is_endpoint,
+    has_words_apart,
     is_listening,
+    is_runner,
     is_server_url,
     is_serving,
     is_wrapper_key,
@@ -19,10 +21,10 @@ from mcpscan.extract.shapes import (
     mcp_address_keys,
     row_values,
     says_mcp,
+    text_as_row,
 )
 from mcpscan.identity.launch import Launch
 from mcpscan.model.text import fill_holes
-from mcpscan.rulebook.runners import runners
 from mcpscan.rulebook.shapes import folded, shapes
 
 _MCP = "mcp"
@@ -53,15 +55,17 @@ class ShapeWalk:
         self.entries: list[tuple[Hit, Launch]] = []
         self.doubtful: list[Hit] = []
         self.strings: list[Hit] = []
+        self._top: object = None
 
     def walk(self, start: Hit, name: str, path: str) -> None:
         """`name` is that of the variable that holds the document, if it is not the whole file."""
-        folder, file = ["", *path.split("/")][-2:]
+        file = path.rpartition("/")[2]
+        self._top = start.value
         if start.parent is not None:
             name = ""
         elif not name and folded(file.lstrip(".").partition(".")[0]) == _MCP:
             name = _MCP
-        self._visit([(start, _Context(name, "", says_mcp(folder) or says_mcp(file)))])
+        self._visit([(start, _Context(name, "", says_mcp(nearest_names(path))))])
 
     def _visit(self, siblings: list[tuple[Hit, _Context]]) -> None:
         siblings = [(hit, context) for hit, context in siblings if hit.slot not in self._taken]
@@ -100,6 +104,10 @@ class ShapeWalk:
         if context.key and context.holder and (says_mcp(context.holder) or not launch.name):
             launch.name = context.key
         names = _names(context) + (mcp_address_keys(row) if isinstance(hit.key, int) else [])
+        is_at_top = hit.parent is self._top
+        if is_at_top and context.is_near_mcp and is_runner(launch.command):
+            # A file in a folder of MCP configs may be a server map with nothing round it.
+            names += [_MCP] * has_words_apart(values)
         is_near_mcp = context.is_near_mcp or says_mcp(context.key)
         return _Row(hit, launch, has_two_signs(row, values, launch, names, is_near_mcp=is_near_mcp))
 
@@ -111,11 +119,7 @@ def _as_row(value: object, context: _Context) -> dict[str, Any] | None:
         return None if is_server_map else value
     if not isinstance(value, str) or not lists_servers(context.holder):
         return None
-    # Among servers, a URL or a command line may stand for its entry.
-    if is_server_url(value):
-        return {"url": value} if not context.key or is_endpoint(value) else None
-    program, _, arguments = value.partition(" ")
-    return {"command": value} if says_mcp(arguments) and program in runners().by_command else None
+    return text_as_row(value, has_key=bool(context.key))
 
 
 def _is_map(value: object) -> bool:
@@ -144,10 +148,12 @@ def _below(hit: Hit, context: _Context) -> Iterator[tuple[Hit, _Context]]:
     if isinstance(hit.value, dict) and is_serving(hit.value):
         # These are a server's own settings, so its name says nothing about what they point to.
         holder, is_near_mcp = "", False
+    is_script = isinstance(hit.value, dict) and hit.value.get("type") in ("script", "shell")
     for child in children(hit, wild=False):
         key = child.key if isinstance(child.key, str) else ""
         is_barred = folded(key) in shapes().serving_containers and not lists_servers(holder)
-        yield child, _Context(key, holder, is_near_mcp, context.may_hold_entries and not is_barred)
+        is_open = context.may_hold_entries and not (is_barred or is_script)
+        yield child, _Context(key, holder, is_near_mcp, is_open)
 
 
 def _is_group(context: _Context) -> bool:

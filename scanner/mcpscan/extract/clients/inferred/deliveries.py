@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mcpscan.evaluate import escapes
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.escapes import Arrival
+from mcpscan.extract.clients.inferred.holders import is_sample
 from mcpscan.languages import ir
 from mcpscan.rulebook.deliveries import deliveries
 
@@ -44,6 +45,32 @@ def reaches_host(ev: Evaluator, node: ir.Expr, scope: ir.Scope) -> bool:
     """Whether the value ends in a file or on a command line."""
     outside = (found.call for found in calls_given(ev, node, scope) if not found.is_followed)
     return any(is_run(call) or is_written(call) for call in outside)
+
+
+def is_on_page(node: ir.MapOf | ir.Call) -> bool:
+    return node.scope.module.path.endswith(deliveries().page_suffixes)
+
+
+def is_snippet(ev: Evaluator, node: ir.MapOf | ir.Call) -> bool:
+    """Whether text is made of the value on the spot, for a reader to copy."""
+    scope = node.scope
+    is_for_reading = (
+        is_on_page(node)
+        or deliveries().prints.match(scope.name or "")
+        or is_sample([scope.name or ""])
+    )
+    if not is_for_reading:
+        return False
+    calls = [found.call for found in calls_given(ev, node, node.scope) if not found.is_followed]
+    is_sent = any(
+        is_run(call) or ir.last_name(call.callee) in deliveries().requests or _is_saved(call)
+        for call in calls
+    )
+    return bool(calls) and calls[0].scope is node.scope and is_carrier(calls[0]) and not is_sent
+
+
+def _is_saved(call: ir.Call) -> bool:
+    return is_written(call) and not is_carrier(call)
 
 
 def is_put_to_use(ev: Evaluator, node: ir.MapOf | ir.Call) -> bool:

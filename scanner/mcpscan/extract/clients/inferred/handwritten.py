@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 from mcpscan.evaluate import escapes, operators
 from mcpscan.evaluate.arguments import given
-from mcpscan.evaluate.choices import Choices, joined
+from mcpscan.evaluate.choices import DIRECT, Choices, joined
 from mcpscan.evaluate.collections import spread
 from mcpscan.evaluate.core import Evaluator
-from mcpscan.evaluate.values import Map, Seq, arguments_of, is_absent, ready, text_of
+from mcpscan.evaluate.values import Map, Seq, arguments_of, call_chain, is_absent, ready, text_of
 from mcpscan.extract.clients.inferred.deliveries import calls_given, is_shown
+from mcpscan.extract.clients.selection import select_all
 from mcpscan.extract.entry import is_url
 from mcpscan.identity.launch import Launch
 from mcpscan.index.uses import Use
@@ -93,13 +94,29 @@ def _requested(ev: Evaluator, call: ir.Call) -> list[tuple[Launch, Choices]]:
                 r for key in deliveries().url_keywords for r in joined(ev.get(value, key), via)
             ]
         urls = [(text_of(url), both) for url, both in holders if not is_absent(url)]
-        # A bare path is on the program's own server, or under a base URL that is set elsewhere.
+        urls = [found for url, both in urls for found in joined(_under_base(ev, call, url), both)]
+        # A bare path is on the program's own server.
         found += [
             (Launch(url=url, transport="streamable_http"), both)
             for url, both in urls
             if is_url(url) or has_hole(url[:1])
         ]
     return found
+
+
+def _under_base(ev: Evaluator, request: ir.Call, url: str) -> list[tuple[str, Choices]]:
+    """A path, after the base URL of the HTTP client that the request is made on."""
+    if is_url(url) or has_hole(url[:1]) or not isinstance(request.callee, ir.Get):
+        return [(url, DIRECT)]
+    selectors = [(key,) for key in deliveries().base_url_keywords]
+    found = [
+        (f"{text_of(base).rstrip('/')}/{url.lstrip('/')}", both)
+        for client, via in ev.values(request.callee.owner, ev.open_frame(request.scope))
+        for made in call_chain(client)
+        for options in (made.args.keywords, made.args.positional)
+        for base, both in joined(select_all(ev, options, selectors), via)
+    ]
+    return found or [(url, DIRECT)]
 
 
 def _spawned(ev: Evaluator, call: ir.Call) -> list[tuple[Launch, Choices]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from mcpscan.evaluate import classes, collections, operators, running
@@ -13,6 +14,7 @@ from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import (
     ClassValue,
     External,
+    Frame,
     Instance,
     Lazy,
     Map,
@@ -24,6 +26,14 @@ from mcpscan.evaluate.values import (
     text_of,
 )
 from mcpscan.extract import shapes
+from mcpscan.extract.clients.inferred.holders import (
+    Literal,
+    is_made_to_order,
+    is_sample,
+    key_of,
+    names_round,
+    row_of,
+)
 from mcpscan.extract.clients.selection import NamedTexts
 from mcpscan.identity.launch import Launch
 from mcpscan.languages import ir
@@ -34,13 +44,13 @@ from mcpscan.rulebook.shapes import folded
 from mcpscan.rulebook.shapes import shapes as vocabulary
 
 Row = dict[str, Any]
-Literal = ir.MapOf | ir.Call
 _WORD_BEFORE = re.compile(rb"[\w-]*\Z")
 # A class whose name says MCP, given its fields by position.
 _POSITIONAL = re.compile(rb"""mcp\w*[({]\s*+["']""")
 _TAGGED = re.compile(rb""":"(?:command|url)[",]""")
+# JavaScript's `{ type: "http", url }`.
+_SHORTHAND = re.compile(rb"""(?:http|sse|remote)["'],\s*+url\s*+[,}]""")
 _LONGEST_KEY = 40
-_SAMPLE = re.compile("example|placeholder", re.IGNORECASE)
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _THIS_MACHINE = re.compile(r"\w+://(?:localhost|127\.|0\.0\.0\.0|\[::)")
 
@@ -57,7 +67,11 @@ def _key_endings() -> list[re.Pattern[bytes]]:
 def row_offsets(data: bytes) -> list[int]:
     """Where a key for a command or a URL may be given a value."""
     lowered, keys = data.lower(), vocabulary().command_keys | vocabulary().url_keys
-    found = [m.start() for pattern in (_POSITIONAL, _TAGGED) for m in pattern.finditer(lowered)]
+    found = [
+        m.start()
+        for pattern in (_POSITIONAL, _TAGGED, _SHORTHAND)
+        for m in pattern.finditer(lowered)
+    ]
     for match in (match for pattern in _key_endings() for match in pattern.finditer(lowered)):
         start = match.start()
         before = _WORD_BEFORE.search(lowered[max(0, start - _LONGEST_KEY) : start])
@@ -103,37 +117,83 @@ class Entry(NamedTuple):
     launch: Launch
     via: Choices
     # With fewer than two signs of MCP, it only adds its settings to a client that reads it.
-    has_signs: bool
+    has_signs: bool = False
+    # Its transport or type, and whether it has a URL. None if its place shows it to be no entry.
+    kind: tuple[str, bool] | None = None
+    # Whether it says that it is a client's, by a transport or by the name of its type or list.
+    is_declared: bool = False
 
 
 def entries_of(ev: Evaluator, node: Literal, builds_server: bool) -> list[Entry]:
     """The servers that a literal describes, whoever calls its function."""
-    holder, names = _holder(ev, node)
-    found, path = [], node.scope.module.path
-    if not _may_have_signs(holder, names, path):
+    holder, names = row_of(ev, node), names_round(ev, node, node.scope)
+    if not _may_have_signs(holder, names, node.scope.module.path):
         return []
-    for value, via in _objects(ev, holder):
-        for row, both in joined(_plain(ev, value, nested=holder is not node), via):
-            values = shapes.row_values(row)
-            launch = shapes.launch_from(values)
-            if launch and not transport_spelt(launch.command or ""):
-                has_signs = _has_signs(row, values, launch, names, path)
-                # A server keeps its own address in its settings, and tells it to others.
-                is_client = values.get("transport_from") and not builds_server
-                is_own = _is_local(launch) and not (
-                    is_client or any(map(shapes.lists_servers, names))
-                )
-                found.append(Entry(launch, both, has_signs and not is_own))
-    return found
+
+    def read(frame: Frame) -> list[Entry]:
+        rows = (
+            found
+            for value, via in _objects(ev, holder, frame)
+            for found in joined(_plain(ev, value, nested=holder is not node), via)
+        )
+        entries = (_entry(ev, holder, names, builds_server, *found) for found in rows)
+        return [entry for entry in entries if entry]
+
+    found = read(running.summary_frame(ev, holder.scope))
+    if any(_is_incomplete(entry.launch) for entry in found) and is_made_to_order(ev, holder):
+        return ev.attempt(lambda: read(ev.open_frame(holder.scope)), found)
+    # In `command: saved.command || id`, the name only stands in for a missing command.
+    return [entry for entry in found if not _runs_its_name(entry.launch)] or found
+
+
+def _runs_its_name(launch: Launch) -> bool:
+    return bool(launch.name) and folded(launch.command or "") == folded(launch.name or "")
+
+
+def _entry(
+    ev: Evaluator, holder: Literal, names: list[str], builds_server: bool, row: Row, via: Choices
+) -> Entry | None:
+    values = shapes.row_values(row)
+    launch = shapes.launch_from(values)
+    if launch is None or transport_spelt(launch.command or ""):
+        return None
+    if not builds_server and any(map(vocabulary().names_one_server.search, names)):
+        names = [*names, "mcp servers"]
+    is_listed = any(map(shapes.lists_servers, names))
+    key = key_of(ev, holder) if is_listed else None
+    if key and not shapes.lists_servers(key):
+        launch.name = launch.name or key
+    # A server keeps its own address in its settings, and tells it to others.
+    is_client = bool(values.get("transport_from")) and not builds_server
+    if _is_barred(row, names) or (_is_local(launch) and not (is_client or is_listed)):
+        return Entry(launch, via)
+    has_signs = _has_signs(row, values, launch, names, holder.scope.module.path) or (
+        isinstance(holder, ir.MapOf) and _runs_a_server_package(launch, names)
+    )
+    is_typed = values["kind"] in vocabulary().vague_transports
+    is_declared = is_client or ((is_typed or is_listed) and not builds_server)
+    return Entry(launch, via, has_signs, (values["kind"], launch.url is not None), is_declared)
+
+
+def _is_incomplete(launch: Launch) -> bool:
+    return any(map(has_hole, (launch.url or "", launch.command or "", *launch.args)))
+
+
+def _is_barred(row: Row, names: list[str]) -> bool:
+    """It starts a program, or is part of something else, such as another row's environment."""
+    nearest = list(map(folded, takewhile(lambda name: not shapes.lists_servers(name), names[:2])))
+    in_environment = any((name,) in vocabulary().fields.selectors["env_names"] for name in nearest)
+    is_served = not vocabulary().serving_containers.isdisjoint(map(folded, names[:2]))
+    return in_environment or is_served or shapes.is_serving(row)
 
 
 def _may_have_signs(row: Literal, names: list[str], path: str) -> bool:
-    """With no name that says MCP or lists servers, a row must state its transport or tools."""
+    """With no name that says MCP or lists servers, a row must state more of itself."""
     known = vocabulary()
-    if _SAMPLE.search(" ".join(names)):
+    if is_sample(names):
         return False
     keys = [key for pair in _pairs(row) if (key := ir.constant_key(pair.key))]
-    if any(map(shapes.says_mcp, (*names, *keys, path))) or any(
+    if any(map(shapes.says_mcp, (*names, *keys, path, *_addresses(row)))) or any(
         map(known.lists_servers.search, names)
     ):
         return True
@@ -141,13 +201,20 @@ def _may_have_signs(row: Literal, names: list[str], path: str) -> bool:
     return not stated.isdisjoint(map(folded, keys))
 
 
+def _addresses(row: Literal) -> Iterator[str]:
+    """The text that is written in the row's command, arguments and URL."""
+    for pair in _pairs(row):
+        if folded(ir.constant_key(pair.key) or "") in _forking_keys():
+            value = ir.lowered(pair.value)
+            items = value.items if isinstance(value, ir.ListOf) else [value]
+            yield from filter(None, map(ir.constant_key, items))
+
+
 def _is_local(launch: Launch) -> bool:
     return launch.url is not None and _THIS_MACHINE.match(launch.url) is not None
 
 
 def _has_signs(row: Row, values: Row, launch: Launch, names: list[str], path: str) -> bool:
-    if not vocabulary().serving_containers.isdisjoint(map(folded, names[:2])):
-        return False
     names = [*names, *shapes.mcp_address_keys(row)]
     if not any(map(shapes.lists_servers, names)):
         words = {word.lower() for name in names for word in _WORDS.findall(name)}
@@ -162,25 +229,32 @@ def _has_signs(row: Row, values: Row, launch: Launch, names: list[str], path: st
     is_near = shapes.says_mcp(path)
     return shapes.has_two_signs(
         row, values, launch, names, is_near_mcp=is_near
-    ) or _speaks_for_itself(row, values, launch)
+    ) or _speaks_for_itself(row, values, launch, names)
 
 
-def _speaks_for_itself(row: Row, values: Row, launch: Launch) -> bool:
+def _speaks_for_itself(row: Row, values: Row, launch: Launch, names: list[str]) -> bool:
     """It says how it is reached, and is at an MCP endpoint or runs an MCP package."""
     kind = values.get("transport_from") or values.get("kind")
-    if shapes.is_serving(row) or shapes.is_listening(row):
+    if shapes.is_listening(row):
         return False
     if launch.url is not None:
         is_endpoint = shapes.is_endpoint(launch.url) and shapes.says_mcp(launch.url)
         return is_endpoint and bool(kind or launch.allowed_tools)
+    # Of all that is reached over stdio, only MCP servers are listed with a switch.
+    is_switched = values.get("transport_from") == "stdio" and launch.enabled is not None
     words = [*(launch.command or "").split(), *launch.args]
-    return bool(kind and launch.name) and any(
-        shapes.says_mcp(w) for w in words if "/" not in w or w[0] == "@"
+    says_mcp = any(shapes.says_mcp(word) for word in words if "/" not in word or word[0] == "@")
+    return (is_switched and shapes.has_words_apart(values)) or bool(
+        kind and launch.name and says_mcp
     )
 
 
-def _objects(ev: Evaluator, node: Literal) -> list[tuple[Value, Choices]]:
-    frame = running.summary_frame(ev, node.scope)
+def _runs_a_server_package(launch: Launch, names: list[str]) -> bool:
+    is_process = not vocabulary().process_tables.isdisjoint(map(folded, names))
+    return launch.url is None and not is_process and shapes.is_published_server(launch)
+
+
+def _objects(ev: Evaluator, node: Literal, frame: Frame) -> list[tuple[Value, Choices]]:
     if isinstance(node, ir.MapOf):
         return ev.values(node, frame)
     made = ev.values(node, frame) if _makes_data(ev, node) else []
@@ -195,63 +269,36 @@ def _makes_data(ev: Evaluator, call: ir.Call) -> bool:
     return all(isinstance(callee, ClassValue) for callee, _ in callees)
 
 
-def _holder(ev: Evaluator, node: Literal) -> tuple[Literal, list[str]]:
-    """The row that the literal is, or is the `transport` or `config` of, and the names round it."""
-    row = node
-    names: list[str] = []
-    pending: list[tuple[ir.Expr, ir.Scope]] = [(node, node.scope)]
-    # The expressions whose value is the row itself, and not something that holds it.
-    same: set[ir.Expr] = {node}
-    for expr, scope in pending:
-        uses = ev.uses(scope)
-        if isinstance(expr, ir.Call):
-            owner = expr.callee.owner if isinstance(expr.callee, ir.Get) else None
-            names += filter(None, (ir.last_name(expr.callee), ir.last_name(owner)))
-        for use in uses.of.get(expr, ()):
-            keys = [
-                key for key in (use.name, *use.keys) if isinstance(key, str) and use.kind != "part"
-            ]
-            names += keys
-            onward: list[tuple[ir.Expr, ir.Scope]] = []
-            if use.kind in ("variable", "attribute"):
-                names += filter(None, [scope.written_types.get(str(use.name))])
-                onward = [(read, scope) for read in uses.reads.get(str(use.name), ())]
-            elif use.kind == "returned" and scope.name:
-                names.append(scope.name)
-                onward = [(call, call.scope) for call in scope.module.calls_named(scope.name)]
-            if expr not in same or use.keys:
-                onward = []
-            same.update(found for found, _ in onward)
-            if use.node is not None and use.kind in ("held", "argument"):
-                onward = [(use.node, scope)]
-                is_wrapped = (
-                    expr is node and len(keys) == 1 and shapes.is_wrapper_key(folded(keys[0]))
-                )
-                row = use.node if is_wrapped and isinstance(use.node, Literal) else row
-            pending += [located for located in onward if located not in pending]
-    return row, names
-
-
 def _plain(ev: Evaluator, value: Value, nested: bool) -> list[tuple[Row, Choices]]:
     """Each form of the object as a dict. Only keys that can bear on an entry get their values."""
     rows: list[tuple[Row, Choices]] = [({}, DIRECT)]
-    for key, lazy, via in _fields(ev, value):
+    # Each server's own name and settings can only be picked once the servers are told apart.
+    for key, lazy, via in sorted(_fields(ev, value), key=lambda f: not _may_fork(f[0], nested)):
         name = folded(key)
-        is_read = name in vocabulary().field_keys or name in ("host", "port", "path")
+        is_read = name in vocabulary().field_keys or name in (
+            "host",
+            "port",
+            "path",
+            *vocabulary().page_keys,
+        )
         if not (is_read or (nested and shapes.is_wrapper_key(name))):
             rows = [({**row, key: None}, own) for row, own in rows]
             continue
         options = [
             c for v, own in joined(ev.values(*lazy), via) for c in joined(_copies(ev, v, name), own)
         ]
-        options = options if name in _forking_keys() or nested else options[:1]
+        most = None if _may_fork(key, nested) else 1
         rows = [
             ({**row, key: copy} if copy is not None else row, both)
             for row, own in rows
-            for copy, both in joined(options, own) or [(None, own)]
+            for copy, both in joined(options, own)[:most] or [(None, own)]
         ]
         ev.step(len(rows))
     return rows
+
+
+def _may_fork(key: str, nested: bool) -> bool:
+    return folded(key) in _forking_keys() or (nested and shapes.is_wrapper_key(folded(key)))
 
 
 @cache
