@@ -34,6 +34,7 @@ class Activation:
         self.is_marked: bool = bool(given) or (outer is not None and outer.is_marked)
         self._known: dict[ir.Expr, Content] = {}
 
+    @cached_property
     def calls(self) -> list[ir.Call]:
         scope = self.scope.whole()
         # A comprehension is a call that the lowering makes up.
@@ -185,7 +186,7 @@ class Activation:
 
     @cached_property
     def _writes(self) -> list[ir.Call]:
-        named = (c for c in self.calls() if ir.last_name(c.callee) in self._rules.writers)
+        named = (c for c in self.calls if ir.last_name(c.callee) in self._rules.writers)
         return [call for call in named if len(_operands(call)) > 1]
 
     def _names_in(self, file: ir.Expr) -> set[str]:
@@ -202,13 +203,13 @@ class Activation:
     def _filled_in(self, name: ir.Name) -> Content:
         """What the calls that take an empty variable may put in it, as `decode(data, &x)` does."""
         found: list[Content] = []
-        for call in self.calls():
+        for call in (call for call in self.calls if call.at < name.at):
             operands = [
                 *call.args,
                 *([call.callee.owner] if isinstance(call.callee, ir.Get) else []),
             ]
             others = [op for op in operands if not (isinstance(op, ir.Name) and op.id == name.id)]
-            if len(others) < len(operands) and call.at < name.at and name not in operands:
+            if len(others) < len(operands) and name not in operands:
                 found += filter(is_marked, map(self.content, others))
         return contents.concatenated(found) or OTHER
 
@@ -240,6 +241,8 @@ def _constant(scope: ir.Scope, name: str) -> Content:
 
 def _reaching(bindings: list[ir.Binding], use: ir.Name) -> list[ir.Binding]:
     """The last binding that is always made before the use, and the conditional ones after it."""
+    if len(bindings) == 1 and bindings[0].guard in (None, use.guard):
+        return bindings if bindings[0].at <= use.at <= bindings[0].until else []
     enclosing = {guard.key: guard.taken for guard in chain(use.guard)}
     found: list[ir.Binding] = []
     for binding in (b for b in bindings if b.at <= use.at <= b.until):

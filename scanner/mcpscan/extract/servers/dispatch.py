@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from mcpscan.evaluate.branches import chain
 from mcpscan.evaluate.choices import DIRECT, Choices
 from mcpscan.evaluate.values import Results, Seq, Value
 from mcpscan.extract.servers.activation import Activation
@@ -22,16 +21,14 @@ class Branches:
 
     def ways_into(self, guard: ir.Guard | None) -> list[Choices]:
         """Empty for a branch that this tool never takes. In a loop, the rounds that take it."""
-        ways = [DIRECT]
-        for each in chain(guard):
-            if each not in self._known:
-                self._known[each] = [DIRECT]
-                if each.test is not None:
-                    self._known[each] = self._ways(each.test, each.taken)
-            ways = _both(ways, self._known[each])
-            if not ways:
-                break
-        return ways
+        if guard is None:
+            return [DIRECT]
+        if guard not in self._known:
+            # The test may call something that stands in this very branch.
+            self._known[guard] = [DIRECT]
+            ways = [DIRECT] if guard.test is None else self._ways(guard.test, guard.taken)
+            self._known[guard] = ways and _both(ways, self.ways_into(guard.outer))
+        return self._known[guard]
 
     def _ways(self, test: ir.Expr, wanted: bool) -> list[Choices]:
         if isinstance(test, ir.Not):

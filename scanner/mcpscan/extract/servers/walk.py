@@ -51,6 +51,7 @@ _SPARE_STEPS, _MOST_SPARE_STEPS = 1_500, 60_000
 # Past that many steps, the walk still finishes the functions this near to the handler.
 _NEAR = 3
 MAX_DEPTH = 60
+_MAY_GIVE_FUNCTIONS = (ir.Function, ir.Name, ir.Get, ir.MapOf, ir.ListOf)
 
 
 @dataclass(eq=False)
@@ -150,7 +151,7 @@ class Walker:
         summary.has_argument = activation.is_marked
         branches = Branches(activation, partial(self._outcomes, frame), self._rules)
         self._running[frame] = _Running(activation, branches, summary)
-        for call in activation.calls():
+        for call in activation.calls:
             activation.content(call)
         summary.returned = activation.returned()
         del self._running[frame]
@@ -307,6 +308,9 @@ class Walker:
             return returned
         schedules = not callees.is_own and (name in self._rules.schedulers or is_made_up(name))
         for index, expr in enumerate([*call.args, *(pair.value for pair in call.keywords)]):
+            if not isinstance(expr, _MAY_GIVE_FUNCTIONS):
+                schedules &= index < 1
+                continue
             literals = _functions_in(expr, in_maps=not callees.is_own)
             unrun = (f.scope for f in literals if f.scope not in running.closures_run)
             found = Callees([Closure(scope, frame) for scope in unrun])
