@@ -174,9 +174,7 @@ class ToolReader:
         if is_unset(value):
             return []
         if isinstance(value, str):
-            # A prefix that is empty by default leaves no separator: code adds one to a real prefix.
-            name = value.lstrip("-.") if choices.soft else str(value)
-            return [(None if has_hole(name) else name, choices)] if name else []
+            return [(None if has_hole(value) else str(value), choices)] if value else []
         for call in self._tool_calls(value, choices) if decorated else ():
             if "tool" in call.rule.sections:
                 return self._names(call)
