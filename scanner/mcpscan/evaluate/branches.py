@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 
-from mcpscan.evaluate.choices import DIRECT, Choices, Pairing, joined
+from mcpscan.evaluate.choices import DIRECT, Choices, Pairing, joined, one_route_each
 from mcpscan.evaluate.core import Evaluator
+from mcpscan.evaluate.limits import MAX_EXACT_ROUTES
 from mcpscan.evaluate.values import (
     NOT_FOLLOWED,
     UNKNOWN_TEXT,
@@ -70,6 +71,8 @@ def routes_into(ev: Evaluator, guards: Collection[Guard], frame: Frame) -> list[
         possible = [via for value, via in outcomes if truth(value, via) in (None, guard.taken)]
         taken = Choices({(frame, guard.key): guard.taken})
         options = [DIRECT] if len(possible) == len(outcomes) else distinct(possible)
+        if len(routes) * len(options) > MAX_EXACT_ROUTES:
+            routes, options = _fewer(routes), _fewer(options)
         ev.step(len(routes) * len(options))
         routes = [
             whole
@@ -78,6 +81,11 @@ def routes_into(ev: Evaluator, guards: Collection[Guard], frame: Frame) -> list[
             if (both := via.join(option)) and (whole := both.join(taken))
         ]
     return routes
+
+
+def _fewer(routes: list[Choices]) -> list[Choices]:
+    """Those that passed the same forks become one."""
+    return [via for _, via in one_route_each([(frozenset(v.picks), v) for v in routes], frozenset)]
 
 
 def _is_decidable(ev: Evaluator, test: Expr) -> bool:

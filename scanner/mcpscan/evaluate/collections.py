@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mcpscan.evaluate import branches, classes, paths
 from mcpscan.evaluate.choices import DIRECT, Choices, Pairing, joined, one_route_each
 from mcpscan.evaluate.core import Evaluator
-from mcpscan.evaluate.limits import MAX_OPTIONAL_FORMS
+from mcpscan.evaluate.limits import MAX_EXACT_ROUTES, MAX_OPTIONAL_FORMS
 from mcpscan.evaluate.values import (
     MISSING,
     NO_FRAME,
@@ -110,23 +110,31 @@ def elements(ev: Evaluator, value: Value) -> list[tuple[Lazy, Choices]]:
     ev.step(len(value.items))
     if not any(isinstance(expr, ir.Spread) for expr, _ in value.items):
         return [(item, DIRECT) for item in value.items]
-    opened = ev.once(("elements", value.likeness()), lambda: only(_Opened(ev, value)))
-    return [found for one, _ in opened if isinstance(one, _Opened) for found in one.elements]
+    return _listed_once(ev, ("elements", value.likeness()), partial(_spread_elements, ev, value))
 
 
-class _Opened(Object):
-    """A list's elements, with those of the lists that are spread into it."""
+def _spread_elements(ev: Evaluator, seq: Seq) -> list[tuple[Lazy, Choices]]:
+    found: list[tuple[Lazy, Choices]] = []
+    for item in seq.items:
+        if isinstance(item[0], ir.Spread):
+            # After `if x: list = [*list, y]`, both forms of the list have the earlier items.
+            inner = for_each(ev.values(*item), partial(elements, ev))
+            found += one_route_each(inner, lambda lazy: lazy)
+        else:
+            found.append((item, DIRECT))
+    ev.step(len(found))
+    return found
 
-    def __init__(self, ev: Evaluator, seq: Seq) -> None:
-        self.elements: list[tuple[Lazy, Choices]] = []
-        for item in seq.items:
-            if isinstance(item[0], ir.Spread):
-                # After `if x: list = [*list, y]`, both forms of the list have the earlier items.
-                inner = for_each(ev.values(*item), partial(elements, ev))
-                self.elements += one_route_each(inner, lambda lazy: lazy)
-            else:
-                self.elements.append((item, DIRECT))
-        ev.step(len(self.elements))
+
+class _Listing(Object):
+    def __init__(self, found: list[Any]) -> None:
+        self.found = found
+
+
+def _listed_once(ev: Evaluator, key: Hashable, compute: Callable[[], list[T]]) -> list[T]:
+    """As `ev.once`, for a list of other things than values."""
+    results = ev.once(key, lambda: only(_Listing(compute())))
+    return [one for value, _ in results if isinstance(value, _Listing) for one in value.found]
 
 
 def element_values(ev: Evaluator, value: Value) -> Results:
@@ -207,6 +215,13 @@ def sliced(ev: Evaluator, owner: Value, start: Value) -> Results:
 
 
 def entries(ev: Evaluator, value: Value) -> list[tuple[Entry, Choices]]:
+    if isinstance(value, Map) and (value.changes or any(p.key is None for p in value.pairs)):
+        # Maps that are merged into each other would list the same ones again and again.
+        return _listed_once(ev, ("entries", value.likeness()), partial(_entries, ev, value))
+    return _entries(ev, value)
+
+
+def _entries(ev: Evaluator, value: Value) -> list[tuple[Entry, Choices]]:
     if isinstance(value, Instance):
         names = classes.field_names(ev, value.of)
         found = [(Entry(name, looked_up(ev, value, name), None), DIRECT) for name in names]
@@ -220,6 +235,8 @@ def entries(ev: Evaluator, value: Value) -> list[tuple[Entry, Choices]]:
     for change in changes:
         found += _added(ev, change)
     ev.step(len(found))
+    if len(found) > MAX_EXACT_ROUTES:
+        found = one_route_each(found, lambda entry: (likeness_of(entry.key), entry.value))
     keys = [entry.key for entry, via in found if _is_fixed(entry, via)]
     if not changes and len(set(keys)) == len(keys):
         return found

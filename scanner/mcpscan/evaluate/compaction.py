@@ -18,6 +18,7 @@ from mcpscan.model.text import fill_holes, has_hole
 
 _SOME = 8
 _MANY = 32
+_TOO_MANY = 128
 _MAX_FORKS_JOINED = 4
 
 
@@ -52,18 +53,31 @@ def widened(results: Results, fork: Hashable) -> Results:
 
     A pick at `fork` keeps what is read from one value apart from what is read from another.
     """
-    groups: dict[Hashable, Results] = {}
-    for value, via in results:
-        # Only their routes pair a command with its arguments, unless one record holds both.
-        is_record = isinstance(value, Object) and not isinstance(value, Seq)
-        forks = None if is_record else frozenset(via.picks)
-        groups.setdefault((likeness_of(value), forks), []).append((value, via))
-    if all(len(group) <= _SOME for group in groups.values()):
+    by_value: dict[Hashable, Results] = {}
+    for result in results:
+        by_value.setdefault(likeness_of(result[0]), []).append(result)
+    groups = [part for group in by_value.values() for part in _mergeable(group)]
+    if len(groups) > max(_TOO_MANY, 2 * len(by_value)):
+        groups = list(by_value.values())
+    if len(groups) == len(results):
         return results
     return [
         (value, Choices({**via.picks, fork: number}, via.trace, via.soft))
-        for number, group in enumerate(groups.values())
-        for value, via in ([_as_one(group)] if len(group) > _SOME else group)
+        for number, group in enumerate(groups)
+        for value, via in [_as_one(group) if len(group) > 1 else group[0]]
+    ]
+
+
+def _mergeable(group: Results) -> list[Results]:
+    """Only their routes pair a command with its arguments, unless one record holds both."""
+    is_record = isinstance(group[0][0], Object) and not isinstance(group[0][0], Seq)
+    by_forks: dict[Hashable, Results] = {}
+    for value, via in group:
+        by_forks.setdefault(is_record or frozenset(via.picks), []).append((value, via))
+    return [
+        part
+        for same in by_forks.values()
+        for part in ([same] if len(same) > _SOME else [[one] for one in same])
     ]
 
 

@@ -225,9 +225,13 @@ class Evaluator(ABC):
 
     def once(self, key: Hashable, compute: Callable[[], Results]) -> Results:
         """Any search, remembered and guarded against cycles as an expression is."""
+        return self.values(*self.shared(key, compute))
+
+    def shared(self, key: Hashable, compute: Callable[[], Results]) -> Lazy:
+        """The same search for the same key, not yet made."""
         if key not in self._searches:
             self._searches[key] = later(compute)
-        return self.values(*self._searches[key])
+        return self._searches[key]
 
     def shared_frame(self, key: Hashable, make: Callable[[], Frame]) -> Frame:
         """Runs that cannot differ share one frame, and so all that is worked out in it."""

@@ -32,6 +32,7 @@ from mcpscan.evaluate.values import (
     is_hole,
     is_opaque,
     later,
+    likeness_of,
     only,
     ready,
     text_of,
@@ -165,7 +166,9 @@ def _mapped(
 
     def applied(item: Lazy) -> Lazy:
         picked = later(lambda: collections.forked(ev.values(*item), (item, node)))
-        expr, where = later(lambda: invoke(ev, function, [picked], node, frame))
+        # The forms of a list share most of their items.
+        key = "mapped", item, node, frame, likeness_of(function)
+        expr, where = ev.shared(key, lambda: invoke(ev, function, [picked], node, frame))
         return (ir.Spread(expr) if name == "flat_map" else expr), where
 
     forms = collections.layouts(ev, owner)
