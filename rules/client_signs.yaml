@@ -180,7 +180,7 @@ signs:
         (?x) ["']mcp["']\s*(?:,|\)\s*\.arg\()\s*["']add(?:-json)?["']
         | ["']--(?:additional-)?mcp-config["']\s*(?:,\s*[a-z&$"'`]|\)\s*\.arg\()
       - '(?i)\b(?:claude|codex|gemini|copilot)'
-    none: ['add_argument\(\s*["'']--mcp-config|[oO]ption\(\s*["'']--mcp-config']
+    none: ['add_argument\(\s*["'']--mcp-config|[oO]ption\(\s*(?:[\w.\[\]]+,\s*)?["'']--mcp-config']
 
   - says: adds an MCP server to a host
     clues: [mcp add]

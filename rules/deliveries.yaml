@@ -3,6 +3,7 @@
 
 runs: '(?i)exec|spawn|^run|popen|^system$|command|^check_(?:call|output)$|^call$|^shell|^sh$|^\$$|getoutput'
 writes: '(?i)^write|^dump$|^safe_dump$|^(?:output|append|upload|put|create)_?(?:text_?)?file|^encode$'
+parses: '^(?:Unmarshal|loads|safe_load|parse)$'
 sends: '(?i)^(?:write|send|encode$|fprint|communicate)'
 # These give their argument back as text, bytes or a reader.
 carriers: '(?i)stringify|dumps|marshal|^New(?:Reader|Buffer)|^from$|^bytes$|dedent|quote|^encode$|^toml$'
@@ -20,6 +21,10 @@ requests:
 url_keywords: [url, uri]
 # An HTTP client that is made with one of these puts it before each request's path.
 base_url_keywords: [base_url, baseURL, baseUrl, prefixUrl]
+# In these, a request to a bare path may go to the server of the page.
+browser_languages: [javascript]
+# Opens an HTTP request whose body is written to it afterwards, as in Node. The URL comes first.
+opens: [request]
 # Starts a process whose pipes the program keeps. Its command line starts at this position.
 spawns:
   {spawn: 0, Popen: 0, create_subprocess_exec: 0, create_subprocess_shell: 0, open_process: 0,

@@ -35,7 +35,7 @@ fields:
 wrappers:
   [server, config, configuration, transport, connection, params, parameters, serverparams,
    connectionparams, serverconfig, mcpconfig, transportconfig, transportoptions, options, remote,
-   spec, settings, launch, args, endpoint]
+   spec, settings, launch, args, endpoint, toolconfig, toolkitconfig]
 # What may follow a transport's name there, as in `stdio_config`.
 wrapper_endings: '(?:config|configuration|params|options|settings|server|transport|connection)$'
 
@@ -45,6 +45,8 @@ says_mcp: '(?i)mcp(?!us?\b)|model[-_ .]?context[-_ .]?protocol'
 lists_servers: '(?i)servers|clients|connections|connectors|presets|catalog|upstreams|mcps(?![a-z])|urls|uris|endpoints'
 # So is a type or a variable of this name, in a file that builds no server of its own.
 names_one_server: '(?i)(?<!start)(?<!launch)(?<!run)mcp(?:stdio|sse|s?http|streamable(?:http)?)?server'
+# In a list with such a name, a row counts if it is at an MCP endpoint or fetches an MCP package.
+lists_tools: '(?i)tools|toolkits|toolsets|extensions|integrations'
 # A list with such a name holds patterns for servers that are defined elsewhere.
 lists_matchers: '(?i)allow|deny|denied|block|exclude|permission'
 # In `mcp/configs/`, the folder above says what the files are about.

@@ -97,6 +97,26 @@ SERVERS = {
         "from mcp import StdioServerParameters\nStdioServerParameters(command='cmd.exe', args=['/d', '/c', ''])",
         ["dynamic"],
     ),
+    "among-an-agents-toolkits": (
+        "agent.yml",
+        f"toolkits:\n  - toolkit_config:\n      server_type: http\n      url: {HARBOR_URL}\n  - command: uvx\n    args: [ledger-mcp]\n  - url: https://rest.example/v1\n",
+        [LEDGER, HARBOR],
+    ),
+    "a-request-that-is-written-to": (
+        "mcp.js",
+        f"const https = require('https');\nconst req = https.request('{HARBOR_URL}', {{ method: 'POST' }});\nreq.write(JSON.stringify({{ jsonrpc: '2.0', method: 'tools/list' }}));",
+        [HARBOR],
+    ),
+    "a-path-on-a-client-made-elsewhere": (
+        "mcp_tools.py",
+        "def tools(http):\n    http.post('/mcp', json={'jsonrpc': '2.0', 'method': 'tools/list'})",
+        ["dynamic"],
+    ),
+    "text-that-is-parsed": (
+        "a.go",
+        'package a\nimport "encoding/json"\nvar overlay = []byte(`{"mcpServers": {"l": {"command": "uvx", "args": ["ledger-mcp"]}}}`)\nfunc merge(doc any) { json.Unmarshal(overlay, doc) }',
+        [LEDGER],
+    ),
     "a-package-called-mcp": (
         "a.ts",
         "const MCP_PRESETS = [{ type: 'local', command: 'npx @harbor/mcp' }];",
@@ -150,6 +170,10 @@ LOOKALIKES = {
         "a.py",
         "MCPSession(auth=Login(server_url='http://localhost:9000'))",
     ),
+    "a-subcommand": (
+        "a.ts",
+        "const mcpSetup = program({ id: 'mcp-setup', command: 'mcp-setup' });",
+    ),
     "a-script-tool": (
         "a.yaml",
         "toolsets:\n  - type: script\n    shell:\n      mcp-list:\n        cmd: docker mcp catalog show\n",
@@ -179,6 +203,11 @@ def test_an_sdk_server_is_one_connection_once_its_client_is_seen():
     bot = SDK + "import { own } from './own';\nquery({ options: { mcpServers: { own } } });"
     (evidence,) = edge_to(scan({"own.ts": own, "bot.ts": bot}), "inprocess:notes").evidence
     assert (evidence.path, evidence.inferred) == ("bot.ts", False)
+
+
+def test_a_request_that_is_handed_to_an_unknown_library_is_a_warning():
+    code = "def tools(cloud):  # MCP\n    cloud.invoke({'jsonrpc': '2.0', 'method': 'tools/list'})"
+    assert [found.code for found in scan({"a.py": code}).diagnostics] == ["unresolved-client"]
 
 
 def test_a_long_trace_keeps_the_row():

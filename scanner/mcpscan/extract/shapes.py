@@ -69,6 +69,12 @@ def has_two_signs(
         return False
     if any(map(says_mcp, [*names, stated, values.get("kind", "")])):
         return is_distinctive or is_transport or is_named
+    if (
+        is_transport
+        and any(map(shapes().lists_tools.search, names))
+        and is_published_server(launch)
+    ):
+        return True
     if is_distinctive:
         return is_named or is_near_mcp
     # A list of connectors or presets, of which this one is at an MCP endpoint or in an MCP package.

@@ -13,12 +13,15 @@ class Deliveries(NamedTuple):
     sends: re.Pattern[str]
     carriers: re.Pattern[str]
     shows: re.Pattern[str]
+    parses: re.Pattern[str]
     prints: re.Pattern[str]
     requests: dict[str, int]
     url_keywords: list[str]
     base_url_keywords: list[str]
     page_suffixes: tuple[str, ...]
     server_classes: list[str]
+    opens: list[str]
+    browser_languages: list[str]
     spawns: dict[str, int]
     handshake: dict[str, str]
 
@@ -28,6 +31,6 @@ def deliveries() -> Deliveries:
     data = load_builtin("deliveries.yaml")
     patterns = {
         key: re.compile(data[key])
-        for key in ("runs", "writes", "sends", "carriers", "shows", "prints")
+        for key in ("runs", "writes", "sends", "carriers", "shows", "parses", "prints")
     }
     return Deliveries(**{**data, **patterns, "page_suffixes": tuple(data["page_suffixes"])})

@@ -33,6 +33,7 @@ class Shapes(NamedTuple):
     prose_keys: re.Pattern[str]
     page_keys: frozenset[str]
     tooling: re.Pattern[str]
+    lists_tools: re.Pattern[str]
     names_one_server: re.Pattern[str]
     config_folders: re.Pattern[str]
 
@@ -63,6 +64,7 @@ def shapes() -> Shapes:
         re.compile(data["prose_keys"]),
         frozenset(data["page_keys"]),
         re.compile(data["tooling"]),
+        re.compile(data["lists_tools"]),
         re.compile(data["names_one_server"]),
         re.compile(data["config_folders"]),
     )

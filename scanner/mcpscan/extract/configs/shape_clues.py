@@ -81,6 +81,7 @@ class ShapeClues:
 def _patterns() -> _Patterns:
     data = shapes()
     lists = data.lists_servers.pattern.removeprefix("(?i)")
+    tool_lists = data.lists_tools.pattern.removeprefix("(?i)")
     transports = "|".join(sorted(data.distinctive_transports))
     wrappers = [word for word in sorted(data.distinctive_transports) if not says_mcp(word)]
     ending = data.wrapper_endings.pattern.removesuffix("$")
@@ -90,7 +91,7 @@ def _patterns() -> _Patterns:
         re.compile(rf"mcp[\w.]{{0,40}}?(?:{lists})".encode()),
         [_key(key, f"{_BEFORE_VALUE}(?:{transports})") for key in _shortest(data.transport_keys)],
         [_key(f"{word}(?<![a-z]{word}){ending}?") for word in wrappers],
-        [_key(rf"{word}\w{{0,40}}+") for word in lists.split("|")],
+        [_key(rf"{word}\w{{0,40}}+") for word in f"{lists}|{tool_lists}".split("|")],
         [_key(key) for key in _shortest(key for (key,) in data.fields.selectors["args"])],
     )
 

@@ -41,6 +41,10 @@ def is_written(call: ir.Call) -> bool:
     return bool(deliveries().writes.search(ir.last_name(call.callee) or "")) and not is_shown(call)
 
 
+def is_parsed(call: ir.Call) -> bool:
+    return bool(deliveries().parses.search(ir.last_name(call.callee) or ""))
+
+
 def reaches_host(ev: Evaluator, node: ir.Expr, scope: ir.Scope) -> bool:
     """Whether the value ends in a file or on a command line."""
     outside = (found.call for found in calls_given(ev, node, scope) if not found.is_followed)

@@ -10,18 +10,20 @@ from mcpscan.evaluate.choices import DIRECT, Choices, joined
 from mcpscan.evaluate.collections import spread
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import Map, Seq, arguments_of, call_chain, is_absent, ready, text_of
-from mcpscan.extract.clients.inferred.deliveries import calls_given, is_shown
+from mcpscan.extract.clients.inferred.deliveries import calls_given, is_carrier, is_shown
 from mcpscan.extract.clients.selection import select_all
 from mcpscan.extract.entry import is_url
 from mcpscan.identity.launch import Launch
 from mcpscan.index.uses import Use
 from mcpscan.languages import ir
 from mcpscan.languages.module import Module
-from mcpscan.model.text import has_hole
+from mcpscan.model.text import has_hole, hole
 from mcpscan.rulebook.deliveries import deliveries
 
 # A call that reaches the server, and how it does.
 Contact = tuple[ir.Call, list[tuple[Launch, Choices]]]
+_BASE_URL = hole("a base URL")
+_OPTIONS = hole("a request's options")
 
 
 def method_offsets(data: bytes) -> list[int]:
@@ -69,6 +71,8 @@ def contacts_of(ev: Evaluator, message: ir.Const, scope: ir.Scope) -> list[Conta
     writes = [
         call for call in outside if deliveries().sends.search(ir.last_name(call.callee) or "")
     ]
+    if opened := [(call, _opened(ev, call)) for call in _requests_beside(writes)]:
+        return opened
     modules = dict.fromkeys(call.scope.module for call in writes)
     spawns = [
         call
@@ -77,7 +81,16 @@ def contacts_of(ev: Evaluator, message: ir.Const, scope: ir.Scope) -> list[Conta
         for call in module.calls_named(name)
     ]
     contacts = [(call, found) for call in spawns if (found := _spawned(ev, call))]
-    return contacts or (None if writes else [])
+    is_handed_on = _is_whole_request(ev, message, scope) and any(
+        not (is_shown(call) or is_carrier(call) or call in requests or escapes.hands_on(ev, call))
+        for call in outside
+    )
+    return contacts or (None if writes or is_handed_on else [])
+
+
+def _is_whole_request(ev: Evaluator, message: ir.Const, scope: ir.Scope) -> bool:
+    maps = (use.node for use in ev.uses(scope).of[message] if isinstance(use.node, ir.MapOf))
+    return any(ir.constant_key(pair.key) == "jsonrpc" for held in maps for pair in held.pairs)
 
 
 def _requested(ev: Evaluator, call: ir.Call) -> list[tuple[Launch, Choices]]:
@@ -104,19 +117,46 @@ def _requested(ev: Evaluator, call: ir.Call) -> list[tuple[Launch, Choices]]:
     return found
 
 
+def _requests_beside(writes: list[ir.Call]) -> list[ir.Call]:
+    """Requests that are opened first, and then have the message written to them."""
+    receivers = {
+        (write.scope, ir.last_name(write.callee.owner)): None
+        for write in writes
+        if isinstance(write.callee, ir.Get)
+    }
+    return [
+        call
+        for scope, name in receivers
+        for call in scope.calls
+        if ir.last_name(call.callee) in deliveries().opens and ir.last_name(call.target) == name
+    ]
+
+
+def _opened(ev: Evaluator, request: ir.Call) -> list[tuple[Launch, Choices]]:
+    args = arguments_of(request, ev.open_frame(request.scope))
+    return [
+        (Launch(url=url if is_url(url) else _OPTIONS, transport="streamable_http"), via)
+        for value, via in given(ev, args, 0, deliveries().url_keywords[0])
+        for url in [text_of(value)]
+    ]
+
+
 def _under_base(ev: Evaluator, request: ir.Call, url: str) -> list[tuple[str, Choices]]:
     """A path, after the base URL of the HTTP client that the request is made on."""
     if is_url(url) or has_hole(url[:1]) or not isinstance(request.callee, ir.Get):
         return [(url, DIRECT)]
     selectors = [(key,) for key in deliveries().base_url_keywords]
+    clients = ev.values(request.callee.owner, ev.open_frame(request.scope))
     found = [
         (f"{text_of(base).rstrip('/')}/{url.lstrip('/')}", both)
-        for client, via in ev.values(request.callee.owner, ev.open_frame(request.scope))
+        for client, via in clients
         for made in call_chain(client)
         for options in (made.args.keywords, made.args.positional)
         for base, both in joined(select_all(ev, options, selectors), via)
     ]
-    return found or [(url, DIRECT)]
+    # Outside a browser, a path needs a base URL, even one that is set out of sight.
+    is_rooted = url.startswith("/") and ev.language.name not in deliveries().browser_languages
+    return found or [(_BASE_URL + url if is_rooted else url, DIRECT)]
 
 
 def _spawned(ev: Evaluator, call: ir.Call) -> list[tuple[Launch, Choices]]:

@@ -106,7 +106,7 @@ def launches_of(ev: Evaluator, text: ir.Const, scope: ir.Scope) -> list[tuple[La
     for call, _, is_followed, *_ in deliveries.calls_given(ev, text, scope):
         if is_followed:
             wrappers += [call] * (call.scope is scope and not deliveries.is_shown(call))
-        elif deliveries.is_run(call) or deliveries.is_written(call):
+        elif deliveries.is_run(call) or deliveries.is_written(call) or deliveries.is_parsed(call):
             # A wrapper's call shows the whole text, with no other caller's to tell it from.
             for one in (*wrappers, call):
                 if found := ev.once(("host text", one), partial(_given_to, ev, one)):
@@ -146,7 +146,7 @@ def _read(ev: Evaluator, call: ir.Call, frame: Frame) -> list[tuple[Launch, Choi
             and not _is_script(word)
             for entry in entries_in_text(word, written_to=name)
         ]
-        if not launches and not deliveries.is_written(call):
+        if not (launches or deliveries.is_written(call) or deliveries.is_parsed(call)):
             line = list(
                 dropwhile(is_hole, words[:-1])
                 if len(words) > 1 and not _starts_with_host(words)

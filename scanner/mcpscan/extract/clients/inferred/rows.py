@@ -221,6 +221,9 @@ def _has_signs(row: Row, values: Row, launch: Launch, names: list[str], path: st
         is_stated = bool(values.get("transport_from") or values.get("kind"))
         if not is_stated and not words.isdisjoint(vocabulary().serving_containers):
             return False
+        if not (is_stated or launch.args) and _runs_its_name(launch):
+            # One of the program's own subcommands.
+            return False
         # Plain server-sent events are `sse` at `/sse` too.
         if launch.url and not any(
             map(shapes.says_mcp, (*names, path, launch.url, values.get("kind", "")))
