@@ -44,7 +44,7 @@ says_mcp: '(?i)mcp(?!us?\b)|model[-_ .]?context[-_ .]?protocol'
 # A name that says MCP and has one of these words is for servers to connect to.
 lists_servers: '(?i)servers|clients|connections|connectors|presets|catalog|upstreams|mcps(?![a-z])|urls|uris|endpoints'
 # So is a type or a variable of this name, in a file that builds no server of its own.
-names_one_server: '(?i)(?<!start)(?<!launch)(?<!run)mcp(?:stdio|sse|s?http|streamable(?:http)?)?server'
+names_one_server: '(?i)^(?!_?(?:start|launch|run|serve|listen)).*mcp(?:stdio|sse|s?http|streamable(?:http)?)?server'
 # In a list with such a name, a row counts if it is at an MCP endpoint or fetches an MCP package.
 lists_tools: '(?i)tools|toolkits|toolsets|extensions|integrations'
 # A list with such a name holds patterns for servers that are defined elsewhere.

@@ -174,6 +174,10 @@ LOOKALIKES = {
         "a.ts",
         "const mcpSetup = program({ id: 'mcp-setup', command: 'mcp-setup' });",
     ),
+    "the-address-of-a-server-that-is-started": (
+        "a.ts",
+        "export function startHttpMcpServer(host) { return { url: `http://${host}/mcp` }; }",
+    ),
     "a-script-tool": (
         "a.yaml",
         "toolsets:\n  - type: script\n    shell:\n      mcp-list:\n        cmd: docker mcp catalog show\n",

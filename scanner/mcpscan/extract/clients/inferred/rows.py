@@ -6,24 +6,13 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from mcpscan.evaluate import classes, collections, operators, running
-from mcpscan.evaluate.choices import DIRECT, Choices, joined
+from mcpscan.evaluate import running
+from mcpscan.evaluate.choices import Choices, joined
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import (
-    ClassValue,
-    External,
     Frame,
-    Instance,
-    Lazy,
-    Map,
-    Results,
-    Seq,
-    Value,
-    is_absent,
-    origin_of,
-    text_of,
 )
 from mcpscan.extract import shapes
 from mcpscan.extract.clients.inferred.holders import (
@@ -34,7 +23,7 @@ from mcpscan.extract.clients.inferred.holders import (
     names_round,
     row_of,
 )
-from mcpscan.extract.clients.selection import NamedTexts
+from mcpscan.extract.clients.inferred.plain import Row, forking_keys, objects_of, plain_forms
 from mcpscan.identity.launch import Launch
 from mcpscan.languages import ir
 from mcpscan.languages.module import Module
@@ -43,7 +32,6 @@ from mcpscan.rulebook.fields import transport_spelt
 from mcpscan.rulebook.shapes import folded
 from mcpscan.rulebook.shapes import shapes as vocabulary
 
-Row = dict[str, Any]
 _WORD_BEFORE = re.compile(rb"[\w-]*\Z")
 # A class whose name says MCP, given its fields by position.
 _POSITIONAL = re.compile(rb"""mcp\w*[({]\s*+["']""")
@@ -133,8 +121,8 @@ def entries_of(ev: Evaluator, node: Literal, builds_server: bool) -> list[Entry]
     def read(frame: Frame) -> list[Entry]:
         rows = (
             found
-            for value, via in _objects(ev, holder, frame)
-            for found in joined(_plain(ev, value, nested=holder is not node), via)
+            for value, via in objects_of(ev, holder, frame)
+            for found in joined(plain_forms(ev, value, nested=holder is not node), via)
         )
         entries = (_entry(ev, holder, names, builds_server, *found) for found in rows)
         return [entry for entry in entries if entry]
@@ -204,7 +192,7 @@ def _may_have_signs(row: Literal, names: list[str], path: str) -> bool:
 def _addresses(row: Literal) -> Iterator[str]:
     """The text that is written in the row's command, arguments and URL."""
     for pair in _pairs(row):
-        if folded(ir.constant_key(pair.key) or "") in _forking_keys():
+        if folded(ir.constant_key(pair.key) or "") in forking_keys():
             value = ir.lowered(pair.value)
             items = value.items if isinstance(value, ir.ListOf) else [value]
             yield from filter(None, map(ir.constant_key, items))
@@ -255,109 +243,3 @@ def _speaks_for_itself(row: Row, values: Row, launch: Launch, names: list[str]) 
 def _runs_a_server_package(launch: Launch, names: list[str]) -> bool:
     is_process = not vocabulary().process_tables.isdisjoint(map(folded, names))
     return launch.url is None and not is_process and shapes.is_published_server(launch)
-
-
-def _objects(ev: Evaluator, node: Literal, frame: Frame) -> list[tuple[Value, Choices]]:
-    if isinstance(node, ir.MapOf):
-        return ev.values(node, frame)
-    made = ev.values(node, frame) if _makes_data(ev, node) else []
-    fields: Results = [
-        (v, via) for v, via in made if isinstance(v, Instance) and not running.constructor_of(ev, v)
-    ]
-    return fields or [(Map(node.keywords, frame), DIRECT)]
-
-
-def _makes_data(ev: Evaluator, call: ir.Call) -> bool:
-    callees = ev.values(call.callee, running.summary_frame(ev, call.scope))
-    return all(isinstance(callee, ClassValue) for callee, _ in callees)
-
-
-def _plain(ev: Evaluator, value: Value, nested: bool) -> list[tuple[Row, Choices]]:
-    """Each form of the object as a dict. Only keys that can bear on an entry get their values."""
-    rows: list[tuple[Row, Choices]] = [({}, DIRECT)]
-    # Each server's own name and settings can only be picked once the servers are told apart.
-    for key, lazy, via in sorted(_fields(ev, value), key=lambda f: not _may_fork(f[0], nested)):
-        name = folded(key)
-        is_read = name in vocabulary().field_keys or name in (
-            "host",
-            "port",
-            "path",
-            *vocabulary().page_keys,
-        )
-        if not (is_read or (nested and shapes.is_wrapper_key(name))):
-            rows = [({**row, key: None}, own) for row, own in rows]
-            continue
-        options = [
-            c for v, own in joined(ev.values(*lazy), via) for c in joined(_copies(ev, v, name), own)
-        ]
-        most = None if _may_fork(key, nested) else 1
-        rows = [
-            ({**row, key: copy} if copy is not None else row, both)
-            for row, own in rows
-            for copy, both in joined(options, own)[:most] or [(None, own)]
-        ]
-        ev.step(len(rows))
-    return rows
-
-
-def _may_fork(key: str, nested: bool) -> bool:
-    return folded(key) in _forking_keys() or (nested and shapes.is_wrapper_key(folded(key)))
-
-
-@cache
-def _forking_keys() -> frozenset[str]:
-    selectors = vocabulary().fields.selectors
-    return frozenset(
-        s[0] for field in ("command", "args", "url", "transport_from") for s in selectors[field]
-    )
-
-
-def _fields(ev: Evaluator, value: Value) -> Iterator[tuple[str, Lazy, Choices]]:
-    value = value.args.keywords if isinstance(value, External) else value
-    for entry, via in collections.entries(ev, value) if isinstance(value, Map | Instance) else ():
-        if isinstance(entry.key, str) and not has_hole(entry.key):
-            if not isinstance(value, Instance):
-                yield entry.key, entry.value, via
-            elif _is_given(value, entry.key, classes.field_names(ev, value.of)):
-                stated = classes.document_key(ev, value.of, entry.key)
-                yield (
-                    stated if folded(stated) in vocabulary().field_keys else entry.key,
-                    entry.value,
-                    via,
-                )
-
-
-def _is_given(instance: Instance, field: str, fields: list[str]) -> bool:
-    """A class has many fields that its row leaves unset."""
-    call = instance.call
-    written = {ir.constant_key(pair.key) for pair in call.keywords} if call else set()
-    is_default = folded(field) in vocabulary().transport_keys
-    return (
-        is_default or field in written or (call is not None and field in fields[: len(call.args)])
-    )
-
-
-def _copies(ev: Evaluator, value: Value, key: str) -> list[tuple[Any, Choices]]:
-    selectors = vocabulary().fields.selectors
-    if is_absent(value) or isinstance(value, bool):
-        return [(value if isinstance(value, bool) else None, DIRECT)]
-    if (key,) in selectors["env_names"] or (key,) in selectors["header_names"]:
-        return [(NamedTexts(ev, value).agreeing(DIRECT), DIRECT)]
-    if isinstance(value, Seq):
-        return [
-            ([text_of(v) for v in row if not is_absent(v)], via)
-            for row, via in operators.rows_of(ev, value)
-        ]
-    if isinstance(value, Map | Instance) or (
-        isinstance(value, External) and value.args.keywords.pairs
-    ):
-        return [*_plain(ev, value, nested=False)]
-    if (origin := origin_of(value)) and origin.names and key in vocabulary().transport_keys:
-        # A library's constant, such as `Transport.SSE`.
-        return [(origin.names[-1], DIRECT)]
-    return [
-        (
-            value if isinstance(value, str) and (key,) in selectors["secrets"] else text_of(value),
-            DIRECT,
-        )
-    ]
