@@ -165,6 +165,9 @@ class Resolver:
         typed = self._by_types[written]
         if typed and (typed.is_library_call or (typed.is_found and _is_global(written, frame))):
             return typed
+        if typed is None and self._is_on_data(written):
+            # With the callers' values to evaluate as well, it only costs more.
+            self._too_costly.add(written)
         exact = self._exactly(written, name, frame)
         if exact and exact.is_found:
             return exact
@@ -209,9 +212,12 @@ class Resolver:
         return exact
 
     def _bounded(self, written: ir.Expr, frame: Frame, keep: Keep) -> Callees | None:
-        is_common = isinstance(written, ir.Get) and ir.last_name(written) in self._rules.common
-        steps = MAX_DATA_STEPS if is_common and not _names_client(written) else MAX_CALLEE_STEPS
+        steps = MAX_DATA_STEPS if self._is_on_data(written) else MAX_CALLEE_STEPS
         return self._project.bounded(partial(self._evaluated, written, frame, keep), steps)
+
+    def _is_on_data(self, written: ir.Expr) -> bool:
+        is_common = isinstance(written, ir.Get) and ir.last_name(written) in self._rules.common
+        return is_common and not _names_client(written)
 
     def _evaluated(self, written: ir.Expr, frame: Frame, keep: Keep) -> Callees:
         found, name = Callees(), ir.last_name(written)
