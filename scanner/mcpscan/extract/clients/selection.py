@@ -380,8 +380,8 @@ class NamedTexts(Object):
     def agreeing(self, via: Choices) -> dict[str, str] | list[str]:
         named: dict[str, str] = {}
         for (name, text), own in self._found:
-            if own.agrees(via):
-                named.setdefault(name, text)
+            if name not in named and own.agrees(via):
+                named[name] = text
         return list(named) if self._is_list else named
 
 
