@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-GROUPS = ("labels", "products")
+GROUPS = ("labels", "products", "java-csharp")
 _FILES = {
     file.stem: file for group in GROUPS for file in Path(__file__).parent.glob(f"{group}/*.json")
 }
