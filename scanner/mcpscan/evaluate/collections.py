@@ -1,4 +1,4 @@
-"""Lists and maps: their elements, their entries, and the changes made to them."""
+"""Lists and maps: their elements and their entries."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from mcpscan.evaluate import branches, classes, paths
+from mcpscan.evaluate import classes
 from mcpscan.evaluate.choices import DIRECT, Choices, Pairing, joined, one_route_each
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.limits import MAX_EXACT_ROUTES, MAX_OPTIONAL_FORMS
@@ -38,7 +38,6 @@ from mcpscan.evaluate.values import (
     likeness_of,
     only,
     ready,
-    text_of,
 )
 from mcpscan.languages import ir
 from mcpscan.model.records import Place
@@ -277,63 +276,6 @@ def changed_value(change: Change) -> Lazy:
     store = change.store
     certain = change.certain or store.guard is None
     return (store.value if certain else ir.When(store.guard, store.value)), change.frame
-
-
-def with_changes(value: Value, changes: Sequence[Change]) -> Value:
-    additions = [c for c in changes if not c.path and c.store.kind != "merge"]
-    if isinstance(value, Seq):
-        # A list of a fixed length is filled with `list[i] = item`.
-        additions += [c for c in changes if len(c.path) == 1 and isinstance(c.path[0], ir.Name)]
-    elif additions and (is_absent(value) or is_opaque(value)) and not _is_library_object(value):
-        value = Seq([spread(value)])
-    if isinstance(value, Seq):
-        return _appended(value, additions)
-    if isinstance(value, str) and "://" in value:
-        return _with_pathname(value, changes)
-    if is_absent(value):
-        value = Map((), NO_FRAME)
-    elif is_hole(value):
-        value = Member(value)
-    return value.changed(changes) if isinstance(value, Object) else value
-
-
-def _with_pathname(url: str, changes: Sequence[Change]) -> str:
-    for change in changes:
-        if change.path and getattr(change.path[0], "value", "") == "pathname":
-            path = getattr(ir.lowered(change.store.value), "value", None)
-            origin = text_of(paths.part(url, "origin"))
-            url = paths.append(origin, path if isinstance(path, str) else UNKNOWN_TEXT)
-    return url
-
-
-def _is_library_object(value: Value) -> bool:
-    return isinstance(value, Object) and value.origin is not None
-
-
-def _appended(seq: Seq, additions: Sequence[Change]) -> Seq:
-    applied = {change.event for change in seq.changes}
-    items = list(seq.items)
-    for change in (c for c in additions if c.event not in applied):
-        expr, frame = changed_value(change)
-        if change.store.kind == "prepend":
-            items.insert(0, (expr, frame))
-        elif change.store.kind == "append" and _is_alone_in_loop(change, additions):
-            items.append((Repeated(change.store.guard, change.store.value), frame))
-        else:
-            items.append((ir.Spread(expr) if change.store.kind == "extend" else expr, frame))
-    longer = Seq(items)
-    longer.changes = (*seq.changes, *additions)
-    return longer
-
-
-def _is_alone_in_loop(change: Change, additions: Sequence[Change]) -> bool:
-    """Items that one loop adds in turn, as `-e` and a name are, only make sense together."""
-
-    def loop_of(one: Change) -> object:
-        return next((g.key for g in branches.chain(one.store.guard) if g.test is None), None)
-
-    loop = None if change.certain else loop_of(change)
-    return loop is not None and sum(loop_of(other) == loop for other in additions) == 1
 
 
 def _turns(ev: Evaluator, item: Lazy) -> list[tuple[list[Lazy], Choices]]:

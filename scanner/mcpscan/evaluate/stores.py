@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mcpscan.evaluate import branches, collections
+from mcpscan.evaluate.changes import with_changes
 from mcpscan.evaluate.choices import DIRECT, joined, through
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import (
@@ -46,7 +47,7 @@ def changed(ev: Evaluator, results: Results, key: str | int, changes: Sequence[C
             options, deeper = [], []
         options.append((joined(stored, through(place)), routes))
     results = branches.any_of(ev, options)
-    return [(collections.with_changes(v, deeper), via) for v, via in results] if deeper else results
+    return [(with_changes(v, deeper), via) for v, via in results] if deeper else results
 
 
 def _where_unset(options: list[branches.Option], merged: Results) -> list[branches.Option]:

@@ -6,6 +6,7 @@ import posixpath
 from collections.abc import Iterator, Sequence
 
 from mcpscan.evaluate import branches, collections, documents
+from mcpscan.evaluate.changes import with_changes
 from mcpscan.evaluate.choices import DIRECT, joined, through
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import (
@@ -128,7 +129,7 @@ def _bound(
     for frame, at, guard in reversed(frames):
         since = reaching[0].at if frame is home else 0
         changes += _changes(name, frame, since, at if frame is frames[0][0] else ir.END, guard)
-    return [(collections.with_changes(v, changes), w) for v, w in results] if changes else results
+    return [(with_changes(v, changes), w) for v, w in results] if changes else results
 
 
 def _changes_from_afar(
