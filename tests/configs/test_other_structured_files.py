@@ -252,3 +252,15 @@ def test_variables_as_a_list_of_names_and_values():
         ("API_KEY", "literal"),
         ("TOKEN", "reference"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("written", "identity"),
+    [
+        ('"https://docs.example.com"', "url:https://docs.example.com/sse"),
+        ("docs.example.com", "dynamic"),
+    ],
+)
+def test_a_spring_url_as_people_type_it_is_never_skipped(written, identity):
+    text = f"spring.ai.mcp.client.sse.connections.docs.url={written}\n"
+    assert outcome({"application.properties": text}) == ([identity], [])

@@ -17,10 +17,17 @@ def read_properties(text: str, first_line: int) -> list[object]:
             if count > MAX_NODES:
                 raise too_many_nodes(line)
             if isinstance(element, javaproperties.KeyValue):
-                documents[-1].put(clean_text(element.key), clean_text(element.value).strip(), line)
+                documents[-1].put(clean_text(element.key), _value(element.value), line)
             elif element.source.rstrip() in _SEPARATORS:
                 documents.append(LinedDict(line))
             line += element.source.count("\n")
     except ValueError:
         raise Unreadable("syntax-error", "not a valid properties file", line) from None
     return [document for document in documents if document]
+
+
+def _value(written: str) -> str:
+    """People quote a value, though Java would keep the quotes."""
+    text = clean_text(written).strip()
+    is_quoted = text[:1] in ("'", '"') and text.find(text[0], 1) == len(text) - 1
+    return text[1:-1] if is_quoted else text

@@ -181,7 +181,8 @@ def _is_plausible(
         return False
     url, command = values.get("url"), launch.command
     if url is not None and not is_url(url) and not has_hole(url):
-        return command is None and transport_spelt(values.get("transport_from", "")) is not None
+        transport = rule.fields.transport or transport_spelt(values.get("transport_from", ""))
+        return command is None and transport is not None
     if command is None or isinstance(values.get("args"), list):
         return True
     return looks_like_program(command)

@@ -59,6 +59,9 @@ def _calls_at(project: Project, place: Place) -> Iterator[Call]:
             callees = (value for value, _ in project.ev.values(node.callee, frame))
             # A server's tools are not the agent's own.
             is_server = any("builds" in r.sections for c in callees for r in rules_for(project, c))
+            if any(pair.key is None for pair in node.keywords):
+                # What `**options` holds is the callers' to say.
+                frame = project.ev.open_frame(scope)
             for rule in () if is_server else project.rules.meaning("equips"):
                 yield Call(rule, node, frame, arguments_of(node, frame))
 
