@@ -6,7 +6,7 @@ from support.code import scan
 def test_built_in_tools_are_found_in_options_that_a_caller_passes():
     adapter = """from claude_agent_sdk import ClaudeAgentOptions
 def build(options):
-    print(options.get("allowed_tools"))
+    print(options.get("allowed_tools"), options.get("mcp_servers"))
     return ClaudeAgentOptions(**options)
 """
     main = """from adapter import build
