@@ -152,6 +152,12 @@ signs:
       - '(?:[{,]\s*mcpServers\s*:|[(,]\s*mcp_servers\s*=)\s*\{\s*(?:\[\w+\]|"[\w-]+"|[\w-]+)\s*:\s*\w+\s*[,}]'
       - '\ballowed_?[tT]ools\b|\bpermission_?[mM]ode\b'
 
+  - says: hands MCP servers to a library
+    clues: [mcpServers]
+    any_language: true
+    all: ['[{,]\s*mcpServers\s*(?::\s*[a-z][\w.?]*\s*)?[,}]', '(?<![\w.])query\(\s*\{', 'claude-(?:agent-sdk|code)']
+    with_imports: true
+
   - says: names a remote MCP server
     clues: ["https://"]
     any_language: true

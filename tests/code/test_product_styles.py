@@ -178,6 +178,14 @@ LOOKALIKES = {
         "a.ts",
         "export function startHttpMcpServer(host) { return { url: `http://${host}/mcp` }; }",
     ),
+    "an-address-beside-its-port": (
+        "a.ts",
+        "const at: McpServerEndpoint = { url: `http://${host}/mcp`, port: 80 };",
+    ),
+    "a-sample-that-a-form-parses": (
+        "a.tsx",
+        f"""const START = '{{"mcpServers": {{"h": {{"url": "{HARBOR_URL}"}}}}}}';\nJSON.parse(START);""",
+    ),
     "a-script-tool": (
         "a.yaml",
         "toolsets:\n  - type: script\n    shell:\n      mcp-list:\n        cmd: docker mcp catalog show\n",

@@ -40,6 +40,7 @@ CLIENTS = [
     ("a.go", "mcp.NewClient(&mcp.Implementation{}, nil).Connect(ctx, &pipes{}, nil)"),
     ("a.sql", "INSERT INTO mcp_servers (name, url) VALUES ('notes', 'https://notes.test');"),
     ("a.py", "doc['mcp'] = wrap({'type': 'remote', 'url': saved.url})"),
+    ("a.ts", "require('@anthropic-ai/claude-agent-sdk'); query({ mcpServers: given.servers })"),
     ("a.py", "client = unheard_of.AcmeMcpClient(address)"),
 ]
 

@@ -42,7 +42,10 @@ def is_written(call: ir.Call) -> bool:
 
 
 def is_parsed(call: ir.Call) -> bool:
-    return bool(deliveries().parses.search(ir.last_name(call.callee) or ""))
+    """A page only parses text to check a form, which may start with a sample in it."""
+    return bool(deliveries().parses.search(ir.last_name(call.callee) or "")) and not is_on_page(
+        call
+    )
 
 
 def reaches_host(ev: Evaluator, node: ir.Expr, scope: ir.Scope) -> bool:

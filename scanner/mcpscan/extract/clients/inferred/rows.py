@@ -145,7 +145,8 @@ def _entry(
     launch = shapes.launch_from(values)
     if launch is None or transport_spelt(launch.command or ""):
         return None
-    if not builds_server and any(map(vocabulary().names_one_server.search, names)):
+    is_serving = builds_server or shapes.is_listening(row)
+    if not is_serving and any(map(vocabulary().names_one_server.search, names)):
         names = [*names, "mcp servers"]
     is_listed = any(map(shapes.lists_servers, names))
     key = key_of(ev, holder) if is_listed else None
