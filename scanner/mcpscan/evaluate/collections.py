@@ -41,7 +41,7 @@ from mcpscan.evaluate.values import (
 )
 from mcpscan.languages import ir
 from mcpscan.model.records import Place
-from mcpscan.model.text import has_hole, hole_reasons
+from mcpscan.model.text import has_hole, hole, hole_reasons
 
 
 class Entry(NamedTuple):
@@ -305,10 +305,15 @@ def entry_list(ev: Evaluator, owner: Map, view: str) -> Seq:
 
 def each(ev: Evaluator, node: ir.Each, frame: Frame) -> Results:
     found: Results = []
+    unknown: Results = []
     for collection, via in ev.values(node.collection, frame):
         if isinstance(collection, Map) and ev.language.loops_over_pairs:
             collection = entry_list(ev, collection, "items")
         found += joined(element_values(ev, collection), via)
+        is_empty_default = via.soft and isinstance(collection, Seq) and not collection.items
+        if is_empty_default:
+            unknown = [(hole("a list that the running program may fill"), via)]
+    found = found or unknown
     return forked(found, (node, frame))
 
 

@@ -206,6 +206,14 @@ def _url(reference: str, base: str = "", *_: str) -> str:
     return paths.resolve_url(reference, base) if base else reference
 
 
+def _module_path(name: str, *_: str) -> str:
+    """A package's own name stands for a file inside it."""
+    if name[:1] in "./":
+        return name
+    is_whole = name.count("/") == name.startswith("@")
+    return f"node_modules/{name}" + "/index.js" * is_whole
+
+
 def _command(skipped: int) -> Intrinsic:
     def command(call: BuiltinCall) -> Results:
         line = ready(Seq(call.args.positional.items[skipped:]))
@@ -324,7 +332,7 @@ _OPERATIONS: dict[str, Intrinsic] = {
     "base_name": _text(lambda path, *_: posixpath.basename(path)),
     "working_folder": _constant("."),
     "home_folder": _constant("~"),
-    "module_path": _text(lambda name, *_: name if name[:1] in "./" else f"node_modules/{name}"),
+    "module_path": _text(_module_path),
     "module_loader": _constant(Symbol("", ("require",))),
     "caller": _caller,
     "url": _text(_url),

@@ -172,7 +172,8 @@ def _map_value(ev: Evaluator, source: Map, key: str | int) -> Results:
                 results = ev.values(pair.value, source.frame)
                 if place := source.place(source.at):
                     results = joined(results, through(place))
-                return found + [result for via in pending for result in joined(results, via)]
+                found += (result for via in pending for result in joined(results, via))
+                return _with_override(found, otherwise)
         elif pair.key is not None:
             for written, via in ev.values(pair.key, source.frame):
                 if written == key or is_opaque(written):
@@ -188,13 +189,26 @@ def _map_value(ev: Evaluator, source: Map, key: str | int) -> Results:
             found += (result for via in pending for result in joined(given, via))
             pending = branches.distinct([w for via in pending for _, w in joined(lacking, via)])
             if not pending:
-                return found
+                return _with_override(found, otherwise)
             if len(pending) > MAX_EXACT_ROUTES:
                 pending = [either(pending, ())]
     is_computed = any(not isinstance(pair.key, ir.Const | None) for pair in source.pairs)
     if found and (is_computed or otherwise is not MISSING):
         return found
     return found + [(otherwise, via) for via in pending]
+
+
+def _with_override(found: Results, override: Value) -> Results:
+    """In `{...defaults, ...saved}`, a default that is empty says nothing of what is saved."""
+    if isinstance(override, Unwritten) and found and all(_is_empty(value) for value, _ in found):
+        return [*found, (str(override), DIRECT)]
+    return found
+
+
+def _is_empty(value: Value) -> bool:
+    if isinstance(value, Seq):
+        return not value.items
+    return isinstance(value, Map) and not value.pairs and not value.changes
 
 
 def _spelt_alike(written: object, key: object) -> bool:

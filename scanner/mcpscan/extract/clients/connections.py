@@ -21,16 +21,10 @@ from mcpscan.evaluate.values import (
     is_hole,
     text_of,
 )
+from mcpscan.extract.clients.fields import Reading, read_fields
 from mcpscan.extract.clients.found import Connection, Connections, merged_routes
 from mcpscan.extract.clients.sealing import is_bare_runner
-from mcpscan.extract.clients.selection import (
-    Reading,
-    Unreached,
-    read_fields,
-    select,
-    select_all,
-    texts,
-)
+from mcpscan.extract.clients.selection import Unreached, select, select_all, texts
 from mcpscan.extract.configs import extract_embedded
 from mcpscan.extract.entry import describe, is_url, settings_of
 from mcpscan.identity.launch import Launch

@@ -27,14 +27,8 @@ from mcpscan.evaluate.values import (
     origin_of,
 )
 from mcpscan.extract.clients import agents
-from mcpscan.extract.clients.selection import (
-    CallArguments,
-    Reading,
-    read_fields,
-    select,
-    select_all,
-    texts,
-)
+from mcpscan.extract.clients.fields import Reading, read_fields
+from mcpscan.extract.clients.selection import CallArguments, select, select_all, texts
 from mcpscan.extract.clients.sites import place_of
 from mcpscan.languages import ir
 from mcpscan.rulebook.code_rules import Rule, Rulebook

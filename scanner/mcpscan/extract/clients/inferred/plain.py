@@ -24,10 +24,10 @@ from mcpscan.evaluate.values import (
     text_of,
 )
 from mcpscan.extract import shapes
+from mcpscan.extract.clients.fields import NamedTexts
 from mcpscan.extract.clients.inferred.holders import (
     Literal,
 )
-from mcpscan.extract.clients.selection import NamedTexts
 from mcpscan.languages import ir
 from mcpscan.model.text import has_hole
 from mcpscan.rulebook.shapes import folded
