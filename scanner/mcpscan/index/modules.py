@@ -27,6 +27,7 @@ class Modules:
         self._base_lists: dict[bytes, bytes] = {}
         self._declaring: dict[tuple[str, ...], list[str]] = {}
         self._siblings: dict[tuple[str, tuple[str, ...]], list[str]] = {}
+        self._members: dict[tuple[Reach, str], list[str]] = {}
         self._reaches: dict[tuple[str, bool], Reach] = {}
         self._variable_writers: dict[tuple[ir.Scope, str], list[tuple[ir.Scope, str]]] = {}
         self._attribute_writers: dict[tuple[ir.Scope, str], list[ir.Scope]] = {}
@@ -109,16 +110,22 @@ class Modules:
             return
         is_implicit = self.index.language.implicit_receivers
         if is_member(scope) or (is_implicit and scope.parent and scope.parent.kind == "class"):
-            attribute = (name if is_implicit else f".{name}").encode()
-            paths = self.reach(home).program_holding(name)
-            others = (
-                p for p in paths if p != home.path and self.sources.ask(p, contains, attribute)
-            )
+            paths = self._naming_member(self.reach(home), name)
+            others = (path for path in paths if path != home.path)
             yield from ((module, name) for module in (home, *self.each(others)))
         elif scope.parent is home.scope:
             yield from self.spellings(home, name)
         else:
             yield from ((home, word) for word in (name, *home.aliases_of(name)))
+
+    def _naming_member(self, reach: Reach, name: str) -> list[str]:
+        if (reach, name) not in self._members:
+            written = (name if self.index.language.implicit_receivers else f".{name}").encode()
+            paths = reach.program_holding(name)
+            self._members[reach, name] = [
+                p for p in paths if self.sources.ask(p, contains, written)
+            ]
+        return self._members[reach, name]
 
     def may_extend(self, base: ir.Scope) -> list[ir.Class]:
         """The classes that list, among their bases, something with the name of this one."""

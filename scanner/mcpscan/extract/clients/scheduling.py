@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from mcpscan.evaluate.evaluator import ExpressionEvaluator, room_to_evaluate
+from mcpscan.evaluate.evaluator import ExpressionEvaluator, on_roomy_stack, room_to_evaluate
 from mcpscan.extract.clients.batch import Batch
 from mcpscan.extract.clients.candidates import Prefilter
 from mcpscan.extract.clients.configured import Configured
@@ -111,7 +111,7 @@ def _run(work: Work, configured: Configured) -> Outcome:
     prefilter, paths, _ = work
     prefilter.index.codebase.free_discarded()
     ev = ExpressionEvaluator(Modules(prefilter.index))
-    outcome = Batch(ev, prefilter, configured).run(sorted(paths))
+    outcome = on_roomy_stack(partial(Batch(ev, prefilter, configured).run, sorted(paths)))
     note_imports(ev, prefilter.rules, sorted(paths), outcome)
     outcome.diagnostics += ev.modules.diagnostics()
     prefilter.index.codebase.discarded_bytes += ev.modules.parsed_bytes()

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from mcpscan.evaluate.evaluator import room_to_evaluate
+from mcpscan.evaluate.evaluator import on_roomy_stack, room_to_evaluate
 from mcpscan.extract.servers.definitions import definitions_in
 from mcpscan.extract.servers.own_tools import OwnTools
 from mcpscan.extract.servers.project import Project
@@ -41,7 +41,7 @@ class _Work:
 
 def scan_projects(codebase: Codebase, found: Sequence[Extraction], jobs: int) -> list[Extraction]:
     with room_to_evaluate():
-        tasks = list(_tasks(codebase, found))
+        tasks = [partial(on_roomy_stack, task) for task in _tasks(codebase, found)]
         is_shared = len(tasks) >= _PROJECTS_WORTH_SHARING and can_fork(codebase.tree)
         return list(shared_out(tasks, min(jobs, _MAX_WORKERS) if is_shared else 1, None))
 

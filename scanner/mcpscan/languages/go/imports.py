@@ -2,22 +2,19 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from mcpscan.languages.imports import Imports, LocalModule, inside
 from mcpscan.tree.layout import folders_above
+from mcpscan.tree.sources import word_offsets
 
 _MODULE = re.compile(rb"^\s*module\s+\"?([^\s\"]+)", re.MULTILINE)
 _IMPORTS = re.compile(rb"import\s*(\((?://[^\n]*|[^()])*+|[^\n]*)")
 _PATH = re.compile(rb"[\"`]([\w./~-]+)[\"`]")
-
-
-@lru_cache(maxsize=1024)
-def _declaration(name: str) -> re.Pattern[bytes]:
-    """At the top level, or one level into a `const (` or `var (` group."""
-    return re.compile(
-        rb"\n(?:(?:func|type|var|const)\s+|\t| +)(?:\w+, *)*%b\b(?!\.)" % re.escape(name.encode())
-    )
+# What stands before a name at the top level, or one level into a `const (` or `var (` group.
+_DECLARING = re.compile(rb"(?:(?:func|type|var|const)\s+|\t| +)(?:\w+, *)*")
+# A name this far into a line is left to the parser.
+_LONG_LINE = 1000
 
 
 class GoImports(Imports):
@@ -46,7 +43,12 @@ class GoImports(Imports):
         return written.rpartition("/")[2]
 
     def may_declare(self, data: bytes, name: str) -> bool:
-        return _declaration(name).search(data) is not None
+        for at in word_offsets(data, name):
+            start = data.rfind(b"\n", max(0, at - _LONG_LINE), at) + 1
+            is_qualifier = data.startswith(b".", at + len(name.encode()))
+            if not start or (not is_qualifier and _DECLARING.fullmatch(data, start, at)):
+                return True
+        return False
 
     def published_name(self, project: str) -> str | None:
         folder = "" if project == "." else project
