@@ -46,8 +46,9 @@ class Evaluator(ABC):
         self._cuts = self._callers = self._optional = 0
         self._settled: dict[_Key, Results] = {}
         self._incomplete: dict[_Key, str] = {}
-        # Answers that met an unfinished question may be partial, so they last for one question.
-        self._provisional: dict[_Key, Results] = {}
+        # An answer that met an unfinished one, its head, may be partial. It lasts as long as that.
+        self._provisional: dict[_Key, tuple[Results, _Key]] = {}
+        self._stack: list[_Key] = []
         self._unfinished: dict[_Key, int] = {}
         self._outermost_cycle = _NO_CYCLE
         self._undecided: set[ir.Expr] = set()
@@ -75,7 +76,7 @@ class Evaluator(ABC):
         self._ceiling = self._budget = steps
         self.steps, self.cut_short, self._outermost_cycle = 0, None, _NO_CYCLE
         self._provisional.clear()
-        self._unfinished.clear()
+        self._abandon(0)
 
     @property
     def extra_steps(self) -> int:
@@ -118,14 +119,15 @@ class Evaluator(ABC):
         return results
 
     def _answer(self, key: _Key) -> Results:
-        if key in self._provisional:
-            self._outermost_cycle = min(self._outermost_cycle, 0)
+        if key in self._provisional and (head := self._depth_of_head(key)) is not None:
+            self._outermost_cycle = min(self._outermost_cycle, head)
             self.step()
-            return self._provisional[key]
+            return self._provisional[key][0]
         if key in self._unfinished:
             self._outermost_cycle = min(self._outermost_cycle, self._unfinished[key])
             return []
         depth = self._unfinished[key] = len(self._unfinished)
+        self._stack.append(key)
         if depth > limits.MAX_DEPTH:
             raise OverLimit(f"the evaluation depth limit of {limits.MAX_DEPTH}")
         outer_cycle, self._outermost_cycle, cuts = self._outermost_cycle, _NO_CYCLE, self._cuts
@@ -135,19 +137,30 @@ class Evaluator(ABC):
         except OverLimit as limit:
             self._remember_failure(key, limit, self.steps - start)
             raise
-        del self._unfinished[key]
+        self._abandon(depth)
         self.step(1 + len(results))
         if len(results) > _FEW_RESULTS:
             results = self._shortened(results, key)
         if self._outermost_cycle < depth:
-            self._provisional[key] = results
+            self._provisional[key] = results, self._stack[self._outermost_cycle]
             self._outermost_cycle = min(self._outermost_cycle, outer_cycle)
         else:
             self._settled[key] = results
+            self._provisional.pop(key, None)
             self._outermost_cycle = outer_cycle
             if self._cuts != cuts and self.cut_short:
                 self._incomplete[key] = self.cut_short
         return results
+
+    def _depth_of_head(self, key: _Key) -> int | None:
+        """None once the cycle is finished, when the answer can be worked out in full."""
+        if key in self._unfinished:
+            return None
+        seen = set()
+        while key in self._provisional and key not in self._unfinished and key not in seen:
+            seen.add(key)
+            key = self._provisional[key][1]
+        return self._unfinished.get(key)
 
     def _remember_failure(self, key: _Key, limit: OverLimit, steps: int) -> None:
         """The innermost expression that took most of the steps is not tried again."""
@@ -210,8 +223,8 @@ class Evaluator(ABC):
             self._ceiling, self._optional, self.cut_short, self._cuts = before
 
     def _abandon(self, depth: int) -> None:
-        while len(self._unfinished) > depth:
-            self._unfinished.popitem()
+        while len(self._stack) > depth:
+            del self._unfinished[self._stack.pop()]
 
     def unless_inside(self, key: Hashable, compute: Callable[[], list[T]]) -> list[T]:
         """For a walk through a value that may hold itself, as after `x.all = [*x.all, item]`."""
