@@ -28,6 +28,9 @@ _OBJECTS_BETWEEN_COLLECTIONS = 500_000
 def script() -> int:
     """`main` in a process of its own. Its objects mostly live to the end, so few are collected."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    if _command_of(sys.argv[1:]) == "scan":
+        # A scan frees its syntax trees itself, and the last ones need not be freed at all.
+        gc.disable()
     try:
         return main()
     finally:
@@ -39,11 +42,16 @@ def main(argv: list[str] | None = None) -> int:
     return guarded(lambda: _run(words))
 
 
+def _command_of(words: list[str]) -> str:
+    return words[0] if words and words[0] in COMMANDS else "scan"
+
+
 def _run(words: list[str]) -> int:
-    is_command = bool(words) and words[0] in COMMANDS
-    if words and not is_command:
+    name = _command_of(words)
+    is_named = words[:1] == [name]
+    if words and not is_named:
         _refuse_misspelt_command(words[0])
-    name, rest = (words[0], words[1:]) if is_command else ("scan", words)
+    rest = words[is_named:]
     code: int = import_module(f"mcpscan.cli.{name}").main(rest)
     return code
 

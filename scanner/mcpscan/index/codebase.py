@@ -22,11 +22,12 @@ _BYTES_BETWEEN_COLLECTIONS = 3_000_000
 
 
 class Codebase:
+    # Bytes of source whose syntax trees this process has finished with, and not yet freed.
+    _discarded_bytes = 0
+
     def __init__(self, tree: Tree, settings: SettingsReader = lambda name, reader: []) -> None:
         self.settings = settings
         self.tree, self.sources = tree, SourceBytes(tree)
-        # Bytes of source whose syntax trees this process has finished with, and not yet freed.
-        self.discarded_bytes = 0
 
     @cached_property
     def files(self) -> dict[Language, list[str]]:
@@ -43,11 +44,16 @@ class Codebase:
                 files.setdefault(language, []).append(path)
         return files
 
-    def free_discarded(self) -> None:
+    @classmethod
+    def discard(cls, source_bytes: int) -> None:
+        cls._discarded_bytes += source_bytes
+
+    @classmethod
+    def free_discarded(cls) -> None:
         """A collection takes about 0.1 s, so it waits until there is much to free."""
-        if self.discarded_bytes > _BYTES_BETWEEN_COLLECTIONS:
+        if cls._discarded_bytes > _BYTES_BETWEEN_COLLECTIONS:
             gc.collect(0)
-            self.discarded_bytes = 0
+            cls._discarded_bytes = 0
 
     def unread(self) -> dict[str, Diagnostic]:
         """The source files whose bytes could not be had."""

@@ -114,6 +114,6 @@ def _run(work: Work, configured: Configured) -> Outcome:
     outcome = on_roomy_stack(partial(Batch(ev, prefilter, configured).run, sorted(paths)))
     note_imports(ev, prefilter.rules, sorted(paths), outcome)
     outcome.diagnostics += ev.modules.diagnostics()
-    prefilter.index.codebase.discarded_bytes += ev.modules.parsed_bytes()
+    prefilter.index.codebase.discard(ev.modules.parsed_bytes())
     outcome.note_promoted(prefilter.index)
     return outcome

@@ -16,6 +16,7 @@ Kind = Literal["shell", "dockerfile", "make", "structured"]
 
 _SHELL_LINE = re.compile(rb"(?:\xef\xbb\xbf)?#![^\n]*\b(?:ba|z|da|a|k)?sh\b")
 _SOURCE_LINE = re.compile(rb"(?m)(?:^|[;&|]|then)[ \t]*+(?:source|\.) [^\n]*")
+_SIGN_BYTES = 200
 
 
 class ScriptFile(NamedTuple):
@@ -30,8 +31,9 @@ def script_files(tree: Tree, extraction: Extraction) -> Iterator[ScriptFile]:
     sourcing: dict[str, bytes] = {}
     for path, kind, data in _files_with_shell_code(tree, extraction):
         lower = data.lower()
+        near = b"\n".join(_near_mentions(lower)) if kind == "structured" else lower
         signs = rules.signs if kind == "structured" else rules.script_signs
-        if any(word in lower for word in rules.mentions) and signs.search(lower):
+        if any(word in near for word in rules.mentions) and signs.search(near):
             telling |= {path.rpartition("/")[2].encode("utf-8", "replace")}
             yield ScriptFile(path, kind, to_text(data))
         elif kind == "shell":
@@ -40,6 +42,15 @@ def script_files(tree: Tree, extraction: Extraction) -> Iterator[ScriptFile]:
     for path, data in sourcing.items() if telling else ():
         if any(name in line for line in _SOURCE_LINE.findall(data) for name in telling):
             yield ScriptFile(path, "shell", to_text(data))
+
+
+def _near_mentions(text: bytes) -> Iterator[bytes]:
+    """Each sign holds a mention, and searching all of a large recording for signs is slow."""
+    for word in host_commands().mentions:
+        end = 0
+        while (at := text.find(word, max(0, end - _SIGN_BYTES))) >= 0:
+            end = at + 3 * _SIGN_BYTES
+            yield text[max(0, at - _SIGN_BYTES) : end]
 
 
 def _files_with_shell_code(tree: Tree, extraction: Extraction) -> Iterator[tuple[str, Kind, bytes]]:

@@ -109,7 +109,7 @@ def _scan(index: ProgramIndex, folder: str, work: _Work, sighted: list[str]) -> 
         found.program_capabilities += ((folder, name) for name in tools.capabilities(walker))
     found.diagnostics += map(_about_tools, project.questions.diagnostics)
     found.diagnostics += map(_about_tools, project.modules.diagnostics())
-    index.codebase.discarded_bytes += project.modules.parsed_bytes()
+    index.codebase.discard(project.modules.parsed_bytes())
     return found
 
 
