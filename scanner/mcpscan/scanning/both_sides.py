@@ -1,8 +1,4 @@
-"""Scans a change and its base, and does only once the work that no edit can affect.
-
-On four products, a one-line edit cost 1.0 to 1.15 times one scan's CPU time, and 1.35 to 1.7 times
-where the code extractor had parsed the edited file.
-"""
+"""Scans a change and its base, and does only once the work that no edit can affect."""
 
 from collections.abc import Collection
 from dataclasses import replace
