@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # From a setting's name and the file that reads it, to its value in each of the application's files.
 SettingsReader = Callable[[str, str], list[tuple[object, Place]]]
 _MAX_SCRIPT_BYTES = 4 * MEGABYTE
-_BYTES_BETWEEN_COLLECTIONS = 3_000_000
+_BYTES_BETWEEN_COLLECTIONS = 1_000_000
 
 
 class Codebase:
