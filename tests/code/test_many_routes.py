@@ -22,6 +22,18 @@ def test_thirty_optional_flags():
     assert servers({"main.go": text}) == ["npm:server-notes"]
 
 
+def test_optional_flags_do_not_hide_the_server_behind_an_optional_one():
+    flags = "".join(f'if o.F{n} {{ args = append(args, "--f{n}", "on") }}\n' for n in range(12))
+    text = f"""{GO}func run(o Options) {{
+    args := []string{{"-y"}}
+    if o.Wrap {{ args = append(args, "server-wrapper") }}
+    args = append(args, "server-notes")
+    {flags}
+    client.NewStdioMCPClient("npx", nil, args...)
+    }}"""
+    assert servers({"main.go": text}) == ["npm:server-notes", "npm:server-wrapper"]
+
+
 def test_a_list_that_thirty_branches_may_add_to():
     urls = [f"https://s{n:02}.example.com/sse" for n in range(30)]
     added = "".join(f'if o.F{n} {{ urls = append(urls, "{u}") }}\n' for n, u in enumerate(urls))

@@ -182,9 +182,22 @@ def _fullest(forms: list[tuple[list[Lazy], Choices]]) -> list[tuple[list[Lazy], 
     found = []
     for items, via in sorted(forms, key=lambda form: -len(form[0])):
         own = frozenset(items)
-        fuller = next((other for other in fullest if own and own <= other), own)
+        fullers = (other for other in fullest if own and own <= other)
+        fuller = next((other for other in fullers if not _lacks_word(own, fullest[other])), own)
         found.append((fullest.setdefault(fuller, items), via))
     return one_route_each(found, id)
+
+
+def _lacks_word(form: frozenset[Lazy], fuller: list[Lazy]) -> bool:
+    """A word that is no flag, nor a flag's value, may be the one that names the server."""
+    before = None
+    for item in fuller:
+        text = None if item in form else ir.constant_key(ir.lowered(item[0]))
+        follows_flag = isinstance(before, str) and before.startswith("-")
+        if isinstance(text, str) and not text.startswith("-") and not follows_flag:
+            return True
+        before = text
+    return False
 
 
 def item_at(ev: Evaluator, seq: Seq, index: int) -> Results:
