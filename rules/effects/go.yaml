@@ -113,8 +113,6 @@ writers: [WriteFile]
 invokers: {Call: "0"}
 membership: [Contains]
 joiners: [Join]
-# A call gives a method just the parameters that it declares.
-exact_signatures: true
 never_text: '\*?(?:u?int\d*|float\d+|bool|context\.Context|time\.\w+)$'
 quiet:
   [Close, Debug, Debugf, Done, Err, Error, Errorf, Info, Infof, Len, Lock, Printf, RLock, RUnlock, Sprintf, String, Unlock,

@@ -98,7 +98,6 @@ class EffectRules:
         self.buffers = frozenset(words_of(data, "buffers"))
         self.quiet = frozenset(words_of(data, "quiet"))
         self.common = self.quiet.union(words_of(data, "common"))
-        self.exact_signatures: bool = data.get("exact_signatures", False)
         self.getter_start: str = data.get("getter_start", "")
         self.never_text = re.compile(data.get("never_text", "(?!)"))
 

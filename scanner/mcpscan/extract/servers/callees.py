@@ -146,7 +146,7 @@ class Resolver:
 
     def of_call(self, call: ir.Call, frame: Frame, is_argument: bool) -> Callees:
         found = self.callees(call.callee, frame, is_argument, call)
-        functions = narrowed(found.functions, call, self._rules.exact_signatures)
+        functions = narrowed(found.functions, call, self._ev.language.counts_arguments)
         return found if functions is found.functions else replace(found, functions=functions)
 
     def callees(
@@ -300,7 +300,7 @@ class Resolver:
         if name in self._rules.common:
             return Callees()
         methods = self._project.methods_named(name, frame.scope.module.path)
-        if call and self._rules.exact_signatures:
+        if call and self._ev.language.counts_arguments:
             methods = [method for method in methods if takes(call, method.scope)]
         if len(methods) > _MAX_NAMESAKES:
             return Callees(is_unknown=True)

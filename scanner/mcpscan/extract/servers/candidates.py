@@ -12,12 +12,12 @@ from mcpscan.languages import ir
 _MOCK_FILE = re.compile(r"(?:^|[/_.-])mocks?(?:[/_.-])")
 
 
-def narrowed(functions: list[Closure], call: ir.Call, exact_signatures: bool) -> list[Closure]:
+def narrowed(functions: list[Closure], call: ir.Call, counts_arguments: bool) -> list[Closure]:
     """A test that would leave no method is not applied."""
     if len(functions) < 2:
         return functions
     tests: list[Callable[[ir.Scope], bool]] = [lambda s: not _MOCK_FILE.search(s.module.path)]
-    if exact_signatures:
+    if counts_arguments:
         first_type = _type_of(call.args[0], call.scope) if call.args else ""
         tests += (partial(takes, call), partial(_takes_first, first_type))
         # All implementations of a method have one signature.
