@@ -29,7 +29,8 @@ import_line: '(?m)^[ \t]*(?:(?:pub(?:\(\w+\))? )?use [^;]{1,2000};|(?:import|usi
 mentions: [mcp, modelcontextprotocol, tools/call, tools/list, protocolversion]
 
 # says      What the file does, for the warning.
-# clues     The first pattern can only match where one of these words is, which is quick to see.
+# clues     RE2 patterns that a file with the sign must all have, with its comments still in. They
+#           are quick to see. Where one ends in `/`, `<` or `-`, it allows for a comment.
 # all       Patterns that must all match. The first gives the line.
 # none      Patterns that must not.
 # any_language   It also holds in the languages that mcpscan reads.
@@ -41,7 +42,7 @@ mentions: [mcp, modelcontextprotocol, tools/call, tools/list, protocolversion]
 signs:
   - says: opens an MCP client's transport
     also_in: [java, cs]
-    clues: [Transport, TokioChildProcess, ServerParameters]
+    clues: ['Transport|TokioChildProcess|ServerParameters']
     all:
       - >-
         (?x) (?<!class\ )(?<!struct\ )(?<!record\ )(?<!impl\ )(?<!for\ )(?<!::class\ )\b
@@ -55,7 +56,7 @@ signs:
 
   - says: creates an MCP client
     also_in: [cs]
-    clues: [Mcp, MCP, mcp, _client, Transport, Client]
+    clues: ['Mcp|MCP|mcp|_client|Transport|Client']
     all:
       - >-
         (?x) \b(?: McpClient(?:Factory)?\.(?:sync|async|Create\w*)\(
@@ -72,7 +73,8 @@ signs:
     with_imports: true
 
   - says: calls an MCP client from a library that mcpscan has no rule for
-    clues: [Client(, Client.new, Client::new, client(, Toolset(, toolset(, ToolSet(, Toolkit(, Tools(, tools(]
+    clues:
+      - '(?:MCP|Mcp)[A-Za-z]*(?:Client|Tool(?:set|Set|kit))(?:[(/<-]|\.new|::new)|(?:create|connect|New|load)_?(?i:mcp)_?(?i:client|tools(?:et)?)[(.:/<-]'
     any_language: true
     foreign: true
     all:
@@ -83,24 +85,24 @@ signs:
         (?:\.new|::new)?\(
 
   - says: creates an MCP client
-    clues: [mcp.New]
+    clues: ['mcp\.New']
     any_language: true
     all: ['\bmcp\.New(?:SSE|Stdio|StreamableHTTP)(?:Client)?\(']
 
   # The server's side has the same transports, so only the client tells them apart.
   - says: connects an MCP client through a transport of its own
-    clues: [.NewClient(]
+    clues: ['\.NewClient\(']
     any_language: true
     all: ['\.NewClient\(\s*&\w+\.Implementation\{', '\.Connect\(\w+, &(?:\w+\.IOTransport|\w+)\{|IOTransport\{']
 
   - says: stores MCP servers in a database
-    clues: [mcp_server, mcpServer, McpServer, MCPServer]
+    clues: ['mcp_server|mcpServer|McpServer|MCPServer', '(?i)insert', '(?i)into']
     any_language: true
     in_text: true
     all: ['(?i)\binsert (?:or \w+ )?into\W+(?:\w+\W+)?mcp_?servers?\b[^;]{0,600}?(?:''https://|''(?:npx|uvx)\b)']
 
   - says: sends MCP requests
-    clues: [tools/call, tools/list, clientInfo]
+    clues: ['tools/call|tools/list|clientInfo', 'clientInfo|client_info|ClientInfo|notifications/initialized']
     any_language: true
     all:
       - >-
@@ -113,7 +115,7 @@ signs:
 
   - says: lists MCP servers
     also_in: [java, cs]
-    clues: [ervers, .mcp]
+    clues: ['ervers|\.mcp']
     all:
       - >-
         (?x) (?: \b(?i:mcp[-_.]?servers|mcp[-_.]?hub[-_.]servers) | \bprograms\.mcp\b | \bsettings\.mcp\b )
@@ -122,7 +124,7 @@ signs:
         \b(?i:command|url|uri|endpoint|serverUrl)["']?(?:\s*(?:=>|[=:(]|to\b)|\ )\s*(?:\[\s*)?(?:["']|lib\.getExe|pkgs\.)
 
   - says: lists MCP servers
-    clues: [mcpServers, mcp.servers, mcp_servers]
+    clues: ['mcpServers|mcp[._]servers']
     all: ['\b(?:mcpServers|mcp[._]servers)\.["\w-]+\.(?:command|url)\s*=[^=]']
 
   - says: lists MCP servers
@@ -130,7 +132,9 @@ signs:
     all: ['\bmcp-servers-nix\b[\w.]*\.(?:mkConfig|evalModule)|\bmcp-servers\.programs\b']
 
   - says: fills in an MCP server's entry
-    clues: [mcp, Mcp, MCP]
+    clues:
+      - '(?i:mcp_?servers|\.mcp)["'']?\]?(?:\[|/\*|<[!#]|--)|MCP(?:Stdio|HTTP|SSE|Remote|Local)?(?:Server)?(?:Config)?(?:\{|/\*|<[!#]|--)'
+      - '(?i)command|url'
     any_language: true
     all:
       - >-
@@ -139,27 +143,27 @@ signs:
         [^{}]{0,300}? \b(?i:command|url|httpUrl|serverUrl)["']?\s*[:=,]
 
   - says: fills in an MCP server's entry
-    clues: [remote, local]
+    clues: ['["''](?:remote|local)["'']', '\.mcp|["'']mcp["'']']
     any_language: true
     all:
       - '\btype["'']?\s*:\s*["''](?:remote|local)["''],\s*["'']?(?:url|command)\b'
       - '(?:\.mcp|\[["'']mcp["'']\])(?:\[[^\]\n]{1,80}\])?\s*=[^=]'
 
   - says: hands MCP servers to a library
-    clues: [mcpServers, mcp_servers]
+    clues: ['mcpServers|mcp_servers', 'allowed_?[tT]ools|permission_?[mM]ode']
     any_language: true
     all:
       - '(?:[{,]\s*mcpServers\s*:|[(,]\s*mcp_servers\s*=)\s*\{\s*(?:\[\w+\]|"[\w-]+"|[\w-]+)\s*:\s*\w+\s*[,}]'
       - '\ballowed_?[tT]ools\b|\bpermission_?[mM]ode\b'
 
   - says: hands MCP servers to a library
-    clues: [mcpServers]
+    clues: [mcpServers, query, 'claude-(?:agent-sdk|code)']
     any_language: true
     all: ['[{,]\s*mcpServers\s*(?::\s*[a-z][\w.?]*\s*)?[,}]', '(?<![\w.])query\(\s*\{', 'claude-(?:agent-sdk|code)']
     with_imports: true
 
   - says: names a remote MCP server
-    clues: ["https://"]
+    clues: ['["'']https://(?:mcp\.|[^/\s]+/(?:api/)?(?:v[0-9]/)?mcp)']
     any_language: true
     all:
       - >-
@@ -169,7 +173,7 @@ signs:
     none: ['\b(?:FastMCP|McpServer|MCPServer|NewMCPServer|mcp\.NewServer|createMcpHandler)\(']
 
   - says: starts an MCP server's package
-    clues: [npx, uvx, bunx]
+    clues: ['["''](?:npx|uvx|bunx)']
     any_language: true
     all:
       - >-
@@ -179,7 +183,7 @@ signs:
         (?:@[\w.^~-]+)?["']
 
   - says: adds an MCP server to a host
-    clues: ["mcp\"", "mcp'", mcp-config]
+    clues: ['["'']mcp["'']|mcp-config', '["'']add(?:-json)?["'']|mcp-config', '(?i)claude|codex|gemini|copilot']
     any_language: true
     all:
       - >-
@@ -199,7 +203,7 @@ signs:
     all: ['(?m)(?:^|[&|;"])[ \t]*(?:claude|codex|gemini) mcp add(?:-json)? ']
 
   - says: gives Codex an MCP server on its command line
-    clues: [mcp_servers.]
+    clues: ['mcp_servers\.']
     any_language: true
     all: ['["''`]mcp_servers\.[\w${}%-]{1,80}\.(?:url|command)=', '["''](?:-c|--config)["'']']
 
@@ -214,13 +218,13 @@ signs:
       - '(?i)(?:exec|spawn|run|system|popen)\w{0,24}\('
 
   - says: writes a host's MCP config
-    clues: ["[mcp_servers."]
+    clues: ['\[mcp_servers\.']
     any_language: true
     in_text: true
     all: ['(?:\+=|WriteString\(|\.(?:push|append|write|push_str)\(|Fprintf\(&\w+,)\s*(?:[\w.]+!?\(|&)*f?["`''](?:\\n|\s)*\[mcp_servers\.']
 
   - says: writes a host's MCP config
-    clues: [mcpServers, mcp_servers]
+    clues: ['mcpServers|mcp_servers']
     in_text: true
     all:
       - '(?:mcpServers\\?"\s*:\s*\{|\[mcp_servers\.)(?s:.){0,200}?\b(?:command|url)\\?"?\s*[:=]\s*\\?"'
@@ -228,7 +232,7 @@ signs:
     none: ['(?i)println|eprint|\bputs\b']
 
   - says: makes an MCP server the target of a gateway or an agent
-    clues: [cp_server, cpServer, MCP, mcp]
+    clues: ['cp_server|cpServer|MCP|mcp']
     all:
       - >-
         (?x) \bmcp\s*[=:]?\s*\{\s*(?:mcp_server|mcpServer)\s*[=:]?\s*\{

@@ -109,3 +109,26 @@ def test_the_closing_line_counts_the_files():
     files = {"a.rs": RUST, "b.rs": RUST, "a.sh": "claude mcp add n -- npx notes"}
     text = render(scanned(files), "table", View()).decode()
     assert "An MCP client in 2 files could not be resolved." in " ".join(text.split())
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        *CLIENTS,
+        ("a.ts", "createMcpClient/* lazily */(config)"),
+        ("a.ts", "config.mcpServers/* by name */[name] = { command: program }"),
+        ("a.go", "entry := MCPServerConfig/* local */{Command: program}"),
+        ("a.rb", "tools = AcmeMcpToolset.new(address)"),
+        ("a.sql", "Insert Into mcp_servers (url) VALUES ('https://notes.test');"),
+        ("a.ts", 'const endpoint = "https://notes.acme.test/api/v1/mcp"'),
+    ],
+)
+def test_clues_rule_out_no_file_that_has_their_sign(monkeypatch, path, code):
+    rules, found = client_signs(), []
+    for sign in list(rules.signs):
+        monkeypatch.setattr(rules, "signs", [sign._replace(clues=[])])
+        without_clues = warnings({path: code})
+        monkeypatch.setattr(rules, "signs", [sign])
+        assert warnings({path: code}) == without_clues, sign
+        found += without_clues
+    assert found

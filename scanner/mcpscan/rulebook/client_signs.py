@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from mcpscan.rulebook.data import load_builtin
 from mcpscan.rulebook.globs import any_glob
+from mcpscan.tree.pattern_set import PatternSet
 
 
 class Sign(NamedTuple):
@@ -32,8 +33,9 @@ class ClientSigns:
         self.skipped_files: re.Pattern[str] = any_glob(data["skipped_files"])
         self.test_section: str = data["test_section"]
         self.import_line: str = data["import_line"]
-        self.mentions = [word.encode() for word in data["mentions"]]
+        self.mentions = PatternSet({word: f"(?i){re.escape(word)}" for word in data["mentions"]})
         self.signs = [Sign(**row) for row in data["signs"]]
+        self.clues = PatternSet({clue: clue for sign in self.signs for clue in sign.clues})
 
 
 @cache

@@ -8,6 +8,8 @@ _MANIFESTS = frozenset(
     {"package.json", "pyproject.toml", "Pipfile", "setup.cfg", "setup.py", "go.mod"}
     | {"pom.xml", "build.gradle", "build.gradle.kts"}
 )
+# Each match of the next two patterns has one of these, and they are slow to rule a path out.
+_TEST_WORD = re.compile("est|spec|mocks|fixtures|e2e")
 _TEST_FILE = re.compile(
     r"(?:^|/)(?:test_[^/]*|tests|conftest)\.py$"
     r"|_test\.(?:py|go)$"
@@ -36,6 +38,8 @@ def is_manifest(path: str) -> bool:
 
 
 def is_test(path: str) -> bool:
+    if not _TEST_WORD.search(path):
+        return False
     if _TEST_FILE.search(path):
         return True
     folder = _TEST_FOLDER.search(path)

@@ -1,8 +1,8 @@
 """Tries the signs of rules/client_signs.yaml on each file that is not explained."""
 
 import re
-from collections.abc import Container, Iterator
-from functools import cached_property
+from collections.abc import Callable, Container, Iterator
+from functools import cache, cached_property
 
 from mcpscan.extract.unresolved.code_text import line_ends, without_comments
 from mcpscan.languages.known import language_of
@@ -21,14 +21,15 @@ _DEFINITION = (
 
 
 def warnings_for(sources: SourceBytes, explained: Container[str]) -> Iterator[Diagnostic]:
-    mentions = client_signs().mentions
     mentioning: dict[str, bytes] = {}
 
-    def has_mention(data: bytes) -> bool:
-        return any(map(data.lower().__contains__, mentions))
+    @cache
+    def is_defined(name: str) -> bool:
+        word, definition = name.encode(), re.compile(_DEFINITION.format(name).encode())
+        return any(word in data and definition.search(data) for data in mentioning.values())
 
     for path in filter(_is_searched, sources.tree.paths):
-        if sources.ask(path, has_mention):
+        if sources.ask(path, _has_mention):
             mentioning[path] = sources.searchable(path)
         elif path in sources.unreadable and language_of(path) is None:
             # A suffix such as .m or .conf may also be a binary format's.
@@ -40,10 +41,14 @@ def warnings_for(sources: SourceBytes, explained: Container[str]) -> Iterator[Di
         if path in explained:
             continue
         if len(data) <= MAX_SEARCHED_BYTES:
-            yield from _File(path, data, mentioning).warnings()
+            yield from _File(path, data, is_defined).warnings()
         elif language_of(path) is None:
             size = f"{MAX_SEARCHED_BYTES // MEGABYTE} MB"
             yield Diagnostic("limit", path, None, f"larger than the source size limit of {size}")
+
+
+def _has_mention(data: bytes) -> bool:
+    return bool(client_signs().mentions.found_in(data))
 
 
 def _is_searched(path: str) -> bool:
@@ -58,11 +63,15 @@ def _suffix(name: str) -> str:
 
 
 class _File:
-    def __init__(self, path: str, data: bytes, sources: dict[str, bytes]) -> None:
-        """`sources` are all the files that mention MCP."""
-        self._path, self._sources = path, sources
+    def __init__(self, path: str, data: bytes, is_defined: Callable[[str], bool]) -> None:
+        """`is_defined` tells whether any file that mentions MCP defines a name."""
+        self._path, self._is_defined = path, is_defined
         self._suffix = _suffix(path.rpartition("/")[2])
-        self._written = re.split(client_signs().test_section, to_text(data), maxsplit=1)[0]
+        self._whole = to_text(data)
+
+    @cached_property
+    def _written(self) -> str:
+        return re.split(client_signs().test_section, self._whole, maxsplit=1)[0]
 
     def _without_comments(self, *, keep_prose: bool) -> str:
         rules = client_signs()
@@ -85,9 +94,11 @@ class _File:
     def warnings(self) -> Iterator[Diagnostic]:
         """At most one."""
         is_read = language_of(self._path) is not None
+        # Taking out comments is slow, and most files have no sign even with them in.
+        clues = client_signs().clues.found_in(self._whole.encode("utf-8", "replace"))
         for sign in client_signs().signs:
             applies = sign.any_language or not is_read or self._suffix in sign.also_in
-            line = self._line_of(sign) if applies else None
+            line = self._line_of(sign) if applies and clues.issuperset(sign.clues) else None
             if line:
                 why = "could not tell the server" if is_read else "does not read this kind of file"
                 message = f"this file {sign.says}, and mcpscan {why}"
@@ -96,9 +107,6 @@ class _File:
 
     def _line_of(self, sign: Sign) -> int | None:
         if sign.suffixes and self._suffix not in sign.suffixes:
-            return None
-        # Taking out comments is slow, and most files have no sign even with them in.
-        if not any(clue in self._written for clue in sign.clues):
             return None
         first, *others = sign.all
         text = self._text if sign.in_text else self._code
@@ -110,7 +118,3 @@ class _File:
         if any(re.search(pattern, text) for pattern in sign.none):
             return None
         return text.count("\n", 0, found.start()) + 1
-
-    def _is_defined(self, name: str) -> bool:
-        word, definition = name.encode(), re.compile(_DEFINITION.format(name).encode())
-        return any(word in data and definition.search(data) for data in self._sources.values())
