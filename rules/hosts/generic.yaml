@@ -29,10 +29,11 @@ dialects:
     loose: true
     unless: *descriptions
     # These hold no server, and are often too large to parse only to find that out.
+    # `.*\n` reaches each line's start ten times as fast as `.*?^`.
     skip_text: &large-descriptions
-      - '(?ms)(?!.*?^kind: (?!CustomResourceDefinition)).*?^kind: CustomResourceDefinition'
-      - '(?ms)(?!.+?^---).*?^(?:openapi|swagger|asyncapi):'
-      - '(?ms)\s*+\{\n([ \t]++)(?:.*?^\1)??"(?:(?:openapi|swagger|asyncapi)":|\$schema": *+"[^"]*json-schema.org)'
+      - '(?s)(?=(?:.*\n)?kind: CustomResourceDefinition)(?!(?:.*\n)?kind: (?!CustomResourceDefinition))'
+      - '(?s)(?=(?:.*\n)?(?:openapi|swagger|asyncapi):)(?!.*\n---)'
+      - '(?s)\s*+\{\n([ \t]++)(?:.*\n\1)?"(?:(?:openapi|swagger|asyncapi)":|\$schema": *+"[^"]*json-schema.org)'
     servers:
       - "**.tools.*[type=mcp]"
       - {at: "**.toolsets.*[type=mcp]", entry: {transport_from: [transport, config.transport]}}

@@ -7,7 +7,7 @@ entry:
 dialects:
   - id: kubernetes
     sniff: ["*.yaml", "*.yml", "*.json"]
-    skip_text: ['(?ms)(?!.*?^kind: (?!CustomResourceDefinition)).*?^kind: CustomResourceDefinition']
+    skip_text: ['(?s)(?=(?:.*\n)?kind: CustomResourceDefinition)(?!(?:.*\n)?kind: (?!CustomResourceDefinition))']
     names_reach: tree
     servers:
       # These deploy a server. That is a connection only for an agent that names it.

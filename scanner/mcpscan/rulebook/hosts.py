@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from pathlib import PurePosixPath
 from typing import Any, Literal
@@ -21,7 +21,8 @@ class DialectIndex:
         # In the order in which they are tried on a file.
         self.by_id = {d.id: d for d in sorted(loaded, key=lambda dialect: dialect.rank)}
         self._known = _by_last_part(_known_globs(self.by_id.values()))
-        self._sniffers: dict[str, list[tuple[Dialect, list[str]]]] = {}
+        self._globs_by_suffix: dict[str, list[str]] = {}
+        self._sniffers: dict[tuple[str, ...], list[tuple[Dialect, str]]] = {}
 
     def known(self, path: str) -> tuple[Dialect, str] | None:
         """The dialect that the path alone gives away, and the folder that the file serves."""
@@ -33,23 +34,35 @@ class DialectIndex:
                 return dialect, folder
         return None
 
-    def sniffed(self, path: str) -> Iterator[tuple[Dialect, str]]:
+    def sniffed(self, path: str) -> list[tuple[Dialect, str]]:
         """Each dialect that the file may be in, and the folder that it would serve."""
-        for dialect, globs in self._sniffers_of(posixpath.splitext(path)[1].lower()):
-            folders = (folder_before(glob, path) for glob in globs)
-            folder = next((folder for folder in folders if folder is not None), None)
-            if folder is not None and all(folder_before(g, path) is None for g in dialect.skip):
-                yield dialect, folder
+        folders = {
+            glob: folder
+            for glob in self._globs_ending(posixpath.splitext(path)[1].lower())
+            if (folder := folder_before(glob, path)) is not None
+        }
+        return [
+            (dialect, folders[glob])
+            for dialect, glob in self._sniffers_of(tuple(folders))
+            if not dialect.skip or all(folder_before(g, path) is None for g in dialect.skip)
+        ]
 
     def held_in(self, name: str) -> Dialect | None:
         """The dialect of the text that a variable or key of this name holds."""
         return next((d for d in self.by_id.values() if name in d.held_in), None)
 
-    def _sniffers_of(self, suffix: str) -> list[tuple[Dialect, list[str]]]:
-        if suffix not in self._sniffers:
-            pairs = [(d, [g for g in d.sniff if g.endswith(suffix)]) for d in self.by_id.values()]
-            self._sniffers[suffix] = [(dialect, globs) for dialect, globs in pairs if globs]
-        return self._sniffers[suffix]
+    def _globs_ending(self, suffix: str) -> list[str]:
+        if suffix not in self._globs_by_suffix:
+            globs = {g for d in self.by_id.values() for g in d.sniff if g.endswith(suffix)}
+            self._globs_by_suffix[suffix] = sorted(globs)
+        return self._globs_by_suffix[suffix]
+
+    def _sniffers_of(self, globs: tuple[str, ...]) -> list[tuple[Dialect, str]]:
+        """Each dialect that has one of the globs, with the first that it lists."""
+        if globs not in self._sniffers:
+            pairs = [(d, [g for g in d.sniff if g in globs]) for d in self.by_id.values()]
+            self._sniffers[globs] = [(dialect, own[0]) for dialect, own in pairs if own]
+        return self._sniffers[globs]
 
 
 def dialects_from(host_id: str, data: Mapping[str, Any]) -> list[Dialect]:
@@ -119,12 +132,12 @@ def _known_globs(loaded: Collection[Dialect]) -> list[tuple[str, Dialect]]:
 
 def _by_last_part(known: list[tuple[str, Dialect]]) -> dict[str, list[tuple[str, Dialect]]]:
     """By a file's name or `*.suffix`, so that a path tries few globs."""
-    globs = [(glob.rpartition("/")[2], glob, dialect) for glob, dialect in known]
-    return {
-        name: [
-            (glob, dialect)
-            for last, glob, dialect in globs
-            if last in (name, "*." + name.rpartition(".")[2])
-        ]
-        for name, _, _ in globs
-    }
+    by_name: dict[str, list[tuple[str, Dialect]]] = {g.rpartition("/")[2]: [] for g, _ in known}
+    for glob, dialect in known:
+        last = glob.rpartition("/")[2]
+        of_suffix = (
+            [n for n in by_name if last == "*." + n.rpartition(".")[2]] if "*" in last else []
+        )
+        for name in {last, *of_suffix}:
+            by_name[name].append((glob, dialect))
+    return by_name

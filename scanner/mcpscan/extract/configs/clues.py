@@ -2,45 +2,59 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
+from typing import NamedTuple
 
 from mcpscan.extract.configs.shape_clues import ShapeClues
 from mcpscan.rulebook.dialects import Dialect, ServerRule
-from mcpscan.rulebook.hosts import dialects
+from mcpscan.rulebook.hosts import DialectIndex, dialects
 from mcpscan.rulebook.routes import Clue, Route, clues_of
+from mcpscan.tree.pattern_set import PatternSet
 
 # A need is met by a file that has all of its clues.
 _Need = tuple[Clue, ...]
-_STEM = re.compile("mcp|servers", re.IGNORECASE)
+_RARE = re.compile("mcp|servers", re.IGNORECASE)
 _SAYS_MCP = Clue(("mcp", "MCP", "Mcp", "modelcontextprotocol"), is_key=False)
 _QUOTE = r"""(?:\\?["'])?"""
 _BEFORE_KEY = frozenset(b"\"' \t\r\n{[,.\xbf")
 
 
-class Clues:
-    """Each word is searched for once, however many dialects ask."""
+class _Needs(NamedTuple):
+    servers: tuple[_Need, ...]
+    servers_or_mentions: tuple[_Need, ...]
+    when: tuple[_Need, ...]
+    # Text with none of these meets no need for servers or mentions.
+    rarest_words: frozenset[str]
 
-    def __init__(self, data: bytes, *, has_dotted_keys: bool = False, name: str = "") -> None:
+
+class Clues:
+    """One pass finds the words of all the dialects of `index`."""
+
+    def __init__(
+        self, data: bytes, index: DialectIndex, *, has_dotted_keys: bool = False, name: str = ""
+    ) -> None:
         """`name` is that of the file or variable that holds the data."""
         self._data, self._name = data, name
         # TOML and properties also have `key.name`, `[key]` and `key[0]`.
         self._key_ends = r":=.\[\]" if has_dotted_keys else ":"
-        self._words: dict[str, bool] = {}
+        self._needs, words = _vocabulary(index)
+        self._words = words.found_in(data)
         self._starts: dict[str, bool] = {}
         self._keys: dict[Clue, bool] = {}
 
     def may_match(self, dialect: Dialect) -> bool:
         if dialect.by_shape:
-            is_met = self._shape.may_match
-        else:
-            is_met = self._meets(_server_needs(dialect) + _mention_needs(dialect))
-        return is_met and self._fits(dialect)
+            return self._shape.says_mcp and self._fits(dialect) and self._shape.may_match
+        needs = self._needs[dialect]
+        if needs.rarest_words.isdisjoint(self._words):
+            return False
+        return self._meets(needs.servers_or_mentions) and self._fits(dialect)
 
     def suggest_servers(self, dialect: Dialect) -> bool:
         if dialect.by_shape:
             is_met = self._shape.suggest_servers
         else:
-            is_met = self._meets(_server_needs(dialect))
+            is_met = self._meets(self._needs[dialect].servers)
         return is_met and self._fits(dialect)
 
     @cached_property
@@ -48,7 +62,7 @@ class Clues:
         return ShapeClues(self._data, self._name)
 
     def _fits(self, dialect: Dialect) -> bool:
-        is_met = not dialect.when or self._meets(_needs(dialect.when))
+        is_met = not dialect.when or self._meets(self._needs[dialect].when)
         return is_met and not any(map(self._starts_with, dialect.skip_text))
 
     def _starts_with(self, pattern: str) -> bool:
@@ -57,31 +71,36 @@ class Clues:
         return self._starts[pattern]
 
     def _meets(self, needs: Iterable[_Need]) -> bool:
-        return any(all(map(self._has, need)) for need in needs)
+        lacks = self._words.isdisjoint
+        for need in needs:
+            for clue in need:
+                if lacks(clue.words):
+                    break
+            else:
+                if all(self._has_key(clue) for clue in need if clue.is_key):
+                    return True
+        return False
 
-    def _has_word(self, word: str) -> bool:
-        found = self._words.get(word)
-        if found is None:
-            # Many words share a stem, and one search for it rules them all out.
-            stem = _stem(word)
-            found = (stem == word or self._has_word(stem)) and word.encode() in self._data
-            self._words[word] = found
-        return found
-
-    def _has(self, clue: Clue) -> bool:
-        if not any(map(self._has_word, clue.words)):
-            return False
-        if clue.is_key and clue not in self._keys:
+    def _has_key(self, clue: Clue) -> bool:
+        if clue not in self._keys:
             matches = _key_pattern(clue, self._key_ends).finditer(self._data)
             starts = (match.start() for match in matches)
             self._keys[clue] = any(at == 0 or self._data[at - 1] in _BEFORE_KEY for at in starts)
-        return not clue.is_key or self._keys[clue]
+        return self._keys[clue]
 
 
-@cache
-def _stem(word: str) -> str:
-    match = _STEM.search(word)
-    return match[0] if match else word
+@lru_cache(maxsize=4)
+def _vocabulary(index: DialectIndex) -> tuple[dict[Dialect, _Needs], PatternSet[str]]:
+    by_dialect, clues = {}, set[Clue]()
+    for dialect in index.by_id.values():
+        servers, when = _server_needs(dialect), _needs(dialect.when)
+        either = servers + _mention_needs(dialect)
+        # Every text has the empty word.
+        rarest = frozenset(word for need in either for word in (need[0].words if need else [""]))
+        by_dialect[dialect] = _Needs(servers, either, when, rarest)
+        clues.update(*either, *when)
+    words = {"", *(word for clue in clues for word in clue.words)}
+    return by_dialect, PatternSet({word: re.escape(word) for word in words})
 
 
 @cache
@@ -110,20 +129,18 @@ def _server_needs(dialect: Dialect) -> tuple[_Need, ...]:
     return tuple(dict.fromkeys(needs))
 
 
-@cache
 def _mention_needs(dialect: Dialect) -> tuple[_Need, ...]:
     routes = [*dialect.ignore, *(route for rule in dialect.mentions for route in rule.routes)]
     for agent in dialect.agents:
         routes += [agent.route + route for rule in agent.mentions for route in rule.routes]
-    return _needs(tuple(routes))
+    return _needs(routes)
 
 
-@cache
-def _needs(routes: tuple[Route, ...]) -> tuple[_Need, ...]:
+def _needs(routes: Iterable[Route]) -> tuple[_Need, ...]:
     return tuple(_ordered(clues_of(route)) for route in routes)
 
 
 def _ordered(clues: list[Clue]) -> _Need:
-    """The rarest first: words with a stem, then long ones."""
+    """The rarest first: words that say MCP or servers, then long ones."""
     unique = dict.fromkeys(clues)
-    return tuple(sorted(unique, key=lambda c: (not _STEM.search(c.words[0]), -len(c.words[0]))))
+    return tuple(sorted(unique, key=lambda c: (not _RARE.search(c.words[0]), -len(c.words[0]))))

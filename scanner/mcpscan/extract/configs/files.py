@@ -13,6 +13,7 @@ from mcpscan.model.diagnostics import Diagnostic, Unreadable
 from mcpscan.model.extraction import Extraction
 from mcpscan.model.records import Place
 from mcpscan.model.text import fill_holes, has_hole
+from mcpscan.rulebook.dialects import Dialect
 from mcpscan.rulebook.hosts import DialectIndex, builtin_index
 from mcpscan.tree.base import Tree
 from mcpscan.tree.decoding import to_text, widened
@@ -48,7 +49,7 @@ class _Files:
         name = without_example_suffix(path)
         if known is None and (named := self._index.known(name)):
             known = named[0], Source(path, named[1])
-        sniffed = [(dialect, Source(path, folder)) for dialect, folder in self._index.sniffed(name)]
+        sniffed = self._index.sniffed(name)
         if known is None and not sniffed:
             return
         try:
@@ -56,18 +57,20 @@ class _Files:
         except Unreadable as error:
             self.diagnostics[path] = error.at(path)
 
-    def _read(self, path: str, known: Reading | None, sniffed: list[Reading]) -> None:
+    def _read(self, path: str, known: Reading | None, sniffed: list[tuple[Dialect, str]]) -> None:
         data, syntax = self._tree.read(path, MAX_BYTES), syntax_of(path)
         is_prose = syntax == "markdown"
         data = front_matter(to_text(data)).encode() if is_prose else data
-        is_dotted = syntax in ("toml", "properties") or any(d.profiles for d, _ in sniffed)
-        clues = Clues(widened(data), has_dotted_keys=is_dotted, name=nearest_names(path))
-        readings = [reading for reading in sniffed if clues.may_match(reading[0])]
+        has_profiles = any(dialect.profiles for dialect, _ in sniffed)
+        is_dotted = has_profiles or syntax in ("toml", "properties")
+        clues = Clues(
+            widened(data), self._index, has_dotted_keys=is_dotted, name=nearest_names(path)
+        )
+        readings = [(d, Source(path, folder)) for d, folder in sniffed if clues.may_match(d)]
         if known and (not is_prose or clues.may_match(known[0])):
             readings = [known, *[(dialect, known[1]) for dialect, _ in readings]]
         if not readings:
             return
-        has_profiles = any(dialect.profiles for dialect, _ in sniffed)
         try:
             data = data + b"---" if is_prose else data
             documents = parse_config(self._tree, path, data, has_profiles=has_profiles)

@@ -204,8 +204,9 @@ class _Reader:
         _read_all(documents, readings, shared._replace(depth=shared.depth + 1), text.name)
 
     def _read_embedded(self, hit: Hit, config: Config, settings: Settings) -> None:
-        dialect = self._shared.dialects.by_id[config.dialect.includes_as]
-        if "{" not in hit.value or not Clues(hit.value.encode()).suggest_servers(dialect):
+        index = self._shared.dialects
+        dialect = index.by_id[config.dialect.includes_as]
+        if "{" not in hit.value or not Clues(hit.value.encode(), index).suggest_servers(dialect):
             return
         self._taken.add(hit.slot)
         first_line = hit.value.line if isinstance(hit.value, BlockText) else hit.line

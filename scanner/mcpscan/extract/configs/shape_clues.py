@@ -11,25 +11,26 @@ from mcpscan.rulebook.shapes import shapes
 # What follows a key in JSON, YAML, TOML or properties, also inside a quoted string.
 _AFTER_KEY = r"""(?:(?:\\*+["'])?\s*+[:=]|[\[\]]|(?<=\.)["'][^"'\n]{1,99}["'][\].=])"""
 _BEFORE_VALUE = r"""\s*+(?:\\*+["'])?"""
-_MCP_IN_ADDRESS = re.compile(rb"mcp(?![a-z0-9])|/sse\b|modelcontext")
-_ENDPOINT = re.compile(rb"/(?:mcp|sse)\b")
-_LIST_OF_SERVERS = re.compile(
-    rb"""(?m)mcp\.?(?:servers|clients)["']?\s*+(?:[=.\]]|:\t*+(?:[\[{]|\r?$))"""
-)
+_MCP_IN_ADDRESS = rb"mcp(?![a-z0-9])|/sse\b|modelcontext"
+_ENDPOINT = rb"/(?:mcp|sse)\b"
+_LIST_OF_SERVERS = rb"""(?m)mcp\.?(?:servers|clients)["']?\s*+(?:[=.\]]|:\t*+(?:[\[{]|\r?$))"""
 
 
 class _Patterns(NamedTuple):
-    """For folded text. Each starts with a literal, which makes its search quick."""
+    """For folded text. Each starts with a literal, which makes its search quick.
 
-    address_keys: list[re.Pattern[bytes]]
+    They are compiled when they are first tried: most scans need few of them.
+    """
+
+    address_keys: list[bytes]
     # A key, or a variable's name before its `value`.
-    mcp_name: re.Pattern[bytes]
-    mcp_list: re.Pattern[bytes]
-    transport_values: list[re.Pattern[bytes]]
-    transport_keys: list[re.Pattern[bytes]]
+    mcp_name: bytes
+    mcp_list: bytes
+    transport_values: list[bytes]
+    transport_keys: list[bytes]
     # Such as `connectors`. It is a sign only with an MCP endpoint, or with a command's arguments.
-    list_keys: list[re.Pattern[bytes]]
-    argument_keys: list[re.Pattern[bytes]]
+    list_keys: list[bytes]
+    argument_keys: list[bytes]
 
 
 def nearest_names(path: str) -> str:
@@ -43,17 +44,18 @@ class ShapeClues:
     def __init__(self, data: bytes, name: str) -> None:
         """`name` is that of the file or variable that holds the data."""
         self._lower, self._is_named = data.lower(), says_mcp(name)
+        words = (b"mcp", b"/sse", b"modelcontext")
+        self.says_mcp = self._is_named or any(map(self._lower.__contains__, words))
 
     @cached_property
     def may_match(self) -> bool:
         """An entry has an address, and a sign of MCP besides."""
-        words = (b"mcp", b"/sse", b"modelcontext")
-        if not (self._is_named or any(word in self._lower for word in words)):
+        if not self.says_mcp:
             return False
         patterns = _patterns()
         if self._is_named or self._has([patterns.mcp_name]):
             return self._is_named or self._has([patterns.mcp_list, *patterns.address_keys])
-        if not _MCP_IN_ADDRESS.search(self._lower):
+        if not re.search(_MCP_IN_ADDRESS, self._lower):
             return False
         has_sign = self._has([*patterns.transport_values, *patterns.transport_keys]) or (
             self._has([_ENDPOINT, *patterns.argument_keys]) and self._has(patterns.list_keys)
@@ -73,8 +75,8 @@ class ShapeClues:
     def _folded(self) -> bytes:
         return self._lower.translate(None, b"_- ")
 
-    def _has(self, patterns: Iterable[re.Pattern[bytes]]) -> bool:
-        return any(pattern.search(self._folded) for pattern in patterns)
+    def _has(self, patterns: Iterable[bytes]) -> bool:
+        return any(re.search(pattern, self._folded) for pattern in patterns)
 
 
 @cache
@@ -87,8 +89,8 @@ def _patterns() -> _Patterns:
     ending = data.wrapper_endings.pattern.removesuffix("$")
     return _Patterns(
         [_key(key) for key in _shortest({*data.url_keys, *data.command_keys, "host"})],
-        re.compile(rf"""mcp[\w.]{{0,40}}+(?:{_AFTER_KEY}|["',\s]++value)""".encode()),
-        re.compile(rf"mcp[\w.]{{0,40}}?(?:{lists})".encode()),
+        rf"""mcp[\w.]{{0,40}}+(?:{_AFTER_KEY}|["',\s]++value)""".encode(),
+        rf"mcp[\w.]{{0,40}}?(?:{lists})".encode(),
         [_key(key, f"{_BEFORE_VALUE}(?:{transports})") for key in _shortest(data.transport_keys)],
         [_key(f"{word}(?<![a-z]{word}){ending}?") for word in wrappers],
         [_key(rf"{word}\w{{0,40}}+") for word in f"{lists}|{tool_lists}".split("|")],
@@ -96,8 +98,8 @@ def _patterns() -> _Patterns:
     )
 
 
-def _key(pattern: str, value: str = "") -> re.Pattern[bytes]:
-    return re.compile(f"{pattern}{_AFTER_KEY}{value}".encode())
+def _key(pattern: str, value: str = "") -> bytes:
+    return f"{pattern}{_AFTER_KEY}{value}".encode()
 
 
 def _shortest(keys: Iterable[str]) -> list[str]:

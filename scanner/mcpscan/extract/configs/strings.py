@@ -58,7 +58,7 @@ def parse_held(
     """
     syntax = text.syntax
     data = fill_holes(text.value, "{x}").encode("utf-8", "replace")
-    clues = Clues(data, has_dotted_keys=syntax in ("toml", "properties"), name=text.name)
+    clues = Clues(data, index, has_dotted_keys=syntax in ("toml", "properties"), name=text.name)
     named = index.known(text.name)
     known = named[0] if named else index.held_in(text.name)
     name = text.name if syntax_of(text.name) else f"text.{syntax}"

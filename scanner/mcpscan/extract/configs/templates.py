@@ -11,7 +11,7 @@ from mcpscan.model.text import WITHHELD, hole, literal, names_credential
 MAX_BRANCHES = 16
 
 # `${{ … }}` is GitHub's, and is read as a variable.
-_OPENER = re.compile(r"(?<!\$)\{\{|\{%")
+_OPENER = re.compile(r"\{(?:(?<!\$\{)\{|%)")
 _OPENS = re.compile(r"(?:if|range|with|define|block|for|macro|raw)\b")
 _BRANCHES = re.compile(r"(?:else|elif)\b")
 _CLOSES = re.compile(r"end\w*+\Z")

@@ -17,7 +17,7 @@ from mcpscan.machine.installed.places import Machine, glob_under, place_of
 from mcpscan.model.text import hole
 from mcpscan.rulebook.dialects import Dialect, Level
 from mcpscan.rulebook.globs import folder_before
-from mcpscan.rulebook.hosts import dialects, machine_paths
+from mcpscan.rulebook.hosts import builtin_index, dialects, machine_paths
 from mcpscan.tree.decoding import widened
 from mcpscan.tree.layout import join_inside
 from mcpscan.tree.listing import shown
@@ -73,7 +73,7 @@ def _candidates(machine: Machine) -> Iterator[tuple[Dialect, str, Level | None]]
 
 def _suggests_servers(path: str, dialect: Dialect) -> bool:
     with Harvest().surviving(path):
-        return Clues(widened(read_file(path, MAX_BYTES))).suggest_servers(dialect)
+        return Clues(widened(read_file(path, MAX_BYTES)), builtin_index()).suggest_servers(dialect)
     return False
 
 
