@@ -2,10 +2,11 @@
 
 import pytest
 
-from mcpscan.extract.configs import clues
+from mcpscan.extract.configs import clues, shaped
 from mcpscan.extract.configs.clues import Clues
 from mcpscan.rulebook.hosts import builtin_index, dialects
 from mcpscan.tree.pattern_set import PatternSet
+from support.scripts import scanned
 
 SERVERS = "mcpServers:\n  notes: {command: notes}\n"
 JSON_SERVERS = '"mcpServers": {"notes": {"command": "notes"}}'
@@ -50,3 +51,20 @@ def test_a_set_finds_patterns_that_overlap_in_bytes_of_any_encoding():
     found = patterns.found_in(b"\xe9\0mcpServers caf\xc3\xa9\xff")
     assert found == {"mcp", "mcpServers", "Servers", "café"}
     assert patterns.found_in(b"") == set()
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.yaml", "mcp_urls: [https://notes.test/mcp]"),
+        ("a.yaml", """MCP_SERVERS: '[{"name": "notes", "url": "https://notes.test/mcp"}]'"""),
+        ("a.yaml", """MCP_URLS: '["https://notes.test/mcp"]'"""),
+        ("a.yaml", "own: |\n  mcp_urls:\n  - https://notes.test/mcp\n"),
+        ("templates/a.yaml", "mcp_clients: {{ toYaml .Values.clients }}"),
+    ],
+)
+def test_the_walk_by_shape_passes_over_no_value_that_counts(monkeypatch, path, text):
+    report = scanned({path: text})
+    monkeypatch.setattr(shaped, "_may_hold_more", lambda value: True)
+    assert report == scanned({path: text})
+    assert report.servers or report.diagnostics

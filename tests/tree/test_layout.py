@@ -7,6 +7,9 @@ from mcpscan.tree.layout import is_test
     "path",
     [
         "shop/tests.py",
+        "shop/client.spec.ts",
+        "shop/__mocks__/client.ts",
+        "shop/fixtures/client.ts",
         "app/test/client.ts",
         "app/api/chat/route.test.ts",
         "pages/api/__tests__/chat.ts",

@@ -19,6 +19,7 @@ from mcpscan.documents.limits import (
 )
 from mcpscan.documents.lined import BlockText, LinedDict, LinedList, clean_text, plain_number
 from mcpscan.model.diagnostics import Unreadable
+from mcpscan.model.patterns import lazy_pattern
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _WORDS: dict[str, bool | None] = {
@@ -27,10 +28,10 @@ _WORDS: dict[str, bool | None] = {
     **dict.fromkeys(("false", "False", "FALSE"), False),
 }
 # The parser refuses these, or counts them as line ends where no editor does.
-_UNPRINTABLE = re.compile(
+_UNPRINTABLE = lazy_pattern(
     "[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]"
 )
-_TAB_INDENT = re.compile(r"^ *+\t[ \t]*+", re.MULTILINE)
+_TAB_INDENT = lazy_pattern(r"^ *+\t[ \t]*+", re.MULTILINE)
 
 
 class _Anchored(NamedTuple):
@@ -52,7 +53,7 @@ def read_yaml(text: str, first_line: int) -> list[object]:
 
 def _read(text: str, first_line: int) -> list[object]:
     try:
-        return _Builder(yaml.parse(text, _LOADER), first_line).documents()
+        return _Builder(iter(_LOADER(text).get_event, None), first_line).documents()
     except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         line = min(mark.line, text.rstrip("\n").count("\n")) + first_line if mark else None
@@ -82,10 +83,10 @@ class _Builder:
         return line
 
     def _node(self, event: Any, depth: int) -> object:
-        if isinstance(event, yaml.AliasEvent):
-            return self._alias(event, depth)
         if event.anchor is None:
             return self._value(event, depth)
+        if isinstance(event, yaml.AliasEvent):
+            return self._alias(event, depth)
         nodes, characters, deepest = self._nodes, self._characters, self._deepest
         self._deepest = depth
         value = self._value(event, depth)
@@ -142,6 +143,12 @@ class _Builder:
     def _map(self, line: int, depth: int) -> LinedDict:
         found = LinedDict(line)
         while not isinstance(event := next(self._events), yaml.MappingEndEvent):
+            if type(event) is yaml.ScalarEvent and event.anchor is None and event.value != "<<":
+                # Nearly every key is plain text, and needs no value made of it.
+                self._spend(event, 1, len(event.value), depth)
+                value = self._node(next(self._events), depth)
+                found.put(clean_text(event.value), value, self._line(event))
+                continue
             key = self._node(event, depth)
             value = self._node(next(self._events), depth)
             if not isinstance(event, yaml.ScalarEvent):

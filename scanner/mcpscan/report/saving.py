@@ -21,14 +21,16 @@ def as_dict(record: object) -> dict[str, Any]:
         if field.inline:
             inner = as_dict(value).items()
             written |= {key: item for key, item in inner if key not in field.inline.left_out}
+        elif not field.marks:
+            written[field.key] = _plain(value)
         elif value or Mark.IF_SET not in field.marks:
             written[field.key] = dict(value) if Mark.PAIRS in field.marks else _plain(value)
     return written
 
 
 def _plain(value: Any) -> Any:
-    if value is None or isinstance(value, str | int | float):
+    if value is None or isinstance(value, (str, int, float)):
         return value
-    if is_record(type(value)):
+    if type(value) is not tuple and is_record(type(value)):
         return as_dict(value)
     return dict(sorted(value.items())) if isinstance(value, Mapping) else list(map(_plain, value))

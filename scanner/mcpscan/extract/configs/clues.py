@@ -6,6 +6,7 @@ from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from mcpscan.extract.configs.shape_clues import ShapeClues
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.rulebook.dialects import Dialect, ServerRule
 from mcpscan.rulebook.hosts import DialectIndex, dialects
 from mcpscan.rulebook.routes import Clue, Route, clues_of
@@ -13,7 +14,7 @@ from mcpscan.tree.pattern_set import PatternSet
 
 # A need is met by a file that has all of its clues.
 _Need = tuple[Clue, ...]
-_RARE = re.compile("mcp|servers", re.IGNORECASE)
+_RARE = lazy_pattern("mcp|servers", re.IGNORECASE)
 _SAYS_MCP = Clue(("mcp", "MCP", "Mcp", "modelcontextprotocol"), is_key=False)
 _QUOTE = r"""(?:\\?["'])?"""
 _BEFORE_KEY = frozenset(b"\"' \t\r\n{[,.\xbf")
@@ -38,7 +39,7 @@ class Clues:
         # TOML and properties also have `key.name`, `[key]` and `key[0]`.
         self._key_ends = r":=.\[\]" if has_dotted_keys else ":"
         self._needs, words = _vocabulary(index)
-        self._words = words.found_in(data)
+        self._words = words.found_in(data) | {""}
         self._starts: dict[str, bool] = {}
         self._keys: dict[Clue, bool] = {}
 
@@ -99,7 +100,8 @@ def _vocabulary(index: DialectIndex) -> tuple[dict[Dialect, _Needs], PatternSet[
         rarest = frozenset(word for need in either for word in (need[0].words if need else [""]))
         by_dialect[dialect] = _Needs(servers, either, when, rarest)
         clues.update(*either, *when)
-    words = {"", *(word for clue in clues for word in clue.words)}
+    # The empty word would match at each byte, which triples the time.
+    words = {word for clue in clues for word in clue.words if word}
     return by_dialect, PatternSet({word: re.escape(word) for word in words})
 
 

@@ -13,6 +13,7 @@ from mcpscan.documents.limits import MAX_DEPTH, too_deep
 from mcpscan.extract.configs.budget import Budget, check_size
 from mcpscan.extract.configs.walking import Hit, children
 from mcpscan.model.diagnostics import Unreadable
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.records import Place
 from mcpscan.model.text import WITHHELD, fill_holes, hole, names_credential
 from mcpscan.rulebook.shapes import folded, shapes
@@ -21,10 +22,10 @@ from mcpscan.tree.layout import folders_above, is_test
 
 MAX_PROFILES = 100
 
-_KEY_PART = re.compile(r'"[^"]*+"?|\[[^\]]*+\]?|[^.\[]++')
-_INDEX = re.compile(r"\[\d{1,9}\]")
-_PLACEHOLDER = re.compile(r"\$\{(?P<name>[\w.\[\]-]++)(?::-?(?P<default>[^{}]*+))?\}")
-_SETTINGS_FILE = re.compile(
+_KEY_PART = lazy_pattern(r'"[^"]*+"?|\[[^\]]*+\]?|[^.\[]++')
+_INDEX = lazy_pattern(r"\[\d{1,9}\]")
+_PLACEHOLDER = lazy_pattern(r"\$\{(?P<name>[\w.\[\]-]++)(?::-?(?P<default>[^{}]*+))?\}")
+_SETTINGS_FILE = lazy_pattern(
     r"(?:application|bootstrap)[\w.-]*\.(?:properties|ya?ml)|appsettings[\w.-]*\.json"
 )
 _BASE_NAMES = ("application.properties", "application.yml", "application.yaml")
@@ -191,7 +192,7 @@ def _by_name(layer: LinedDict) -> _Named:
     while pending:
         name, hit = pending.pop()
         named[name] = hit.value, hit.line
-        pending += [((*name, folded(str(c.key))), c) for c in children(hit, wild=False)]
+        pending += [((*name, folded(str(c.key))), c) for c in children(hit)]
     return named
 
 

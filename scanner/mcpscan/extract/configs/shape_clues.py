@@ -3,34 +3,24 @@
 import re
 from collections.abc import Iterable
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from mcpscan.extract.shapes import says_mcp
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.rulebook.shapes import shapes
+from mcpscan.tree.pattern_set import PatternSet
 
 # What follows a key in JSON, YAML, TOML or properties, also inside a quoted string.
-_AFTER_KEY = r"""(?:(?:\\*+["'])?\s*+[:=]|[\[\]]|(?<=\.)["'][^"'\n]{1,99}["'][\].=])"""
-_BEFORE_VALUE = r"""\s*+(?:\\*+["'])?"""
-_MCP_IN_ADDRESS = rb"mcp(?![a-z0-9])|/sse\b|modelcontext"
-_ENDPOINT = rb"/(?:mcp|sse)\b"
-_LIST_OF_SERVERS = rb"""(?m)mcp\.?(?:servers|clients)["']?\s*+(?:[=.\]]|:\t*+(?:[\[{]|\r?$))"""
+_SPACE = r"[\s\v]*"
+_QUOTE = r"""(?:\\*["'])?"""
+_AFTER_KEY = rf"(?:{_QUOTE}{_SPACE}[:=]|[\[\]])"
+_QUOTED_PART = r"""\.["'][^"'\n]{1,99}["'][\].=]"""
+_LIST_OF_SERVERS = lazy_pattern(
+    rb"""(?m)mcp\.?(?:servers|clients)["']?\s*+(?:[=.\]]|:\t*+(?:[\[{]|\r?$))"""
+)
+_MCP_IN_ADDRESS = lazy_pattern(rb"mcp(?![a-z0-9])|/sse\b|modelcontext")
 
-
-class _Patterns(NamedTuple):
-    """For folded text. Each starts with a literal, which makes its search quick.
-
-    They are compiled when they are first tried: most scans need few of them.
-    """
-
-    address_keys: list[bytes]
-    # A key, or a variable's name before its `value`.
-    mcp_name: bytes
-    mcp_list: bytes
-    transport_values: list[bytes]
-    transport_keys: list[bytes]
-    # Such as `connectors`. It is a sign only with an MCP endpoint, or with a command's arguments.
-    list_keys: list[bytes]
-    argument_keys: list[bytes]
+_Sign = Literal["mcp_name", "address", "transport_value", "transport_key", "endpoint_or_args"]
 
 
 def nearest_names(path: str) -> str:
@@ -52,57 +42,73 @@ class ShapeClues:
         """An entry has an address, and a sign of MCP besides."""
         if not self.says_mcp:
             return False
-        patterns = _patterns()
-        if self._is_named or self._has([patterns.mcp_name]):
-            return self._is_named or self._has([patterns.mcp_list, *patterns.address_keys])
-        if not re.search(_MCP_IN_ADDRESS, self._lower):
+        if self._is_named:
+            return True
+        signs = self._signs
+        if "mcp_name" in signs:
+            return "address" in signs or _lists().of_mcp.search(self._folded) is not None
+        if "address" not in signs or not _MCP_IN_ADDRESS.search(self._lower):
             return False
-        has_sign = self._has([*patterns.transport_values, *patterns.transport_keys]) or (
-            self._has([_ENDPOINT, *patterns.argument_keys]) and self._has(patterns.list_keys)
+        if "transport_value" in signs or "transport_key" in signs:
+            return True
+        return "endpoint_or_args" in signs and any(
+            key.search(self._folded) for key in _lists().keys
         )
-        return has_sign and self._has(patterns.address_keys)
 
     @cached_property
     def suggest_servers(self) -> bool:
         """Whether a syntax error in the file is likely to hide a server."""
         if not self.may_match:
             return False
-        patterns = _patterns()
-        is_typed = self._has(patterns.transport_values) and self._has(patterns.address_keys)
-        return is_typed or self._has([_LIST_OF_SERVERS])
+        is_typed = {"transport_value", "address"} <= self._signs
+        return is_typed or _LIST_OF_SERVERS.search(self._folded) is not None
 
     @cached_property
     def _folded(self) -> bytes:
         return self._lower.translate(None, b"_- ")
 
-    def _has(self, patterns: Iterable[bytes]) -> bool:
-        return any(re.search(pattern, self._folded) for pattern in patterns)
+    @cached_property
+    def _signs(self) -> set[_Sign]:
+        return _sign_patterns().found_in(self._folded)
 
 
 @cache
-def _patterns() -> _Patterns:
+def _sign_patterns() -> PatternSet[_Sign]:
+    """For folded text."""
     data = shapes()
-    lists = data.lists_servers.pattern.removeprefix("(?i)")
-    tool_lists = data.lists_tools.pattern.removeprefix("(?i)")
-    transports = "|".join(sorted(data.distinctive_transports))
-    wrappers = [word for word in sorted(data.distinctive_transports) if not says_mcp(word)]
+    transports = _one_of(data.distinctive_transports)
+    wrappers = _one_of(word for word in data.distinctive_transports if not says_mcp(word))
     ending = data.wrapper_endings.pattern.removesuffix("$")
-    return _Patterns(
-        [_key(key) for key in _shortest({*data.url_keys, *data.command_keys, "host"})],
-        rf"""mcp[\w.]{{0,40}}+(?:{_AFTER_KEY}|["',\s]++value)""".encode(),
-        rf"mcp[\w.]{{0,40}}?(?:{lists})".encode(),
-        [_key(key, f"{_BEFORE_VALUE}(?:{transports})") for key in _shortest(data.transport_keys)],
-        [_key(f"{word}(?<![a-z]{word}){ending}?") for word in wrappers],
-        [_key(rf"{word}\w{{0,40}}+") for word in f"{lists}|{tool_lists}".split("|")],
-        [_key(key) for key in _shortest(key for (key,) in data.fields.selectors["args"])],
+    arguments = _one_of(key for (key,) in data.fields.selectors["args"])
+    patterns: dict[_Sign, str] = {
+        # A key, or a variable's name before its `value`.
+        "mcp_name": rf"""mcp[\w.]{{0,40}}(?:{_AFTER_KEY}|["',\s\v]+value)"""
+        rf"|mcp[\w.]{{0,39}}{_QUOTED_PART}",
+        "address": _one_of({*data.url_keys, *data.command_keys, "host"}) + _AFTER_KEY,
+        "transport_value": _one_of(data.transport_keys) + _AFTER_KEY + _SPACE + _QUOTE + transports,
+        "transport_key": f"(?:^|[^a-z]){wrappers}{ending}?{_AFTER_KEY}",
+        "endpoint_or_args": rf"/(?:mcp|sse)\b|{arguments}{_AFTER_KEY}",
+    }
+    return PatternSet(patterns)
+
+
+class _Lists(NamedTuple):
+    """For folded text. These look ahead, which a PatternSet cannot."""
+
+    of_mcp: re.Pattern[bytes]
+    # Such as `connectors`. Each starts with a literal, which makes its search quick.
+    keys: list[re.Pattern[bytes]]
+
+
+@cache
+def _lists() -> _Lists:
+    lists = shapes().lists_servers.pattern.removeprefix("(?i)")
+    words = f"{lists}|{shapes().lists_tools.pattern.removeprefix('(?i)')}".split("|")
+    return _Lists(
+        lazy_pattern(rf"mcp[\w.]{{0,40}}?(?:{lists})".encode()),
+        [lazy_pattern(rf"{word}\w{{0,40}}+{_AFTER_KEY}".encode()) for word in words],
     )
 
 
-def _key(pattern: str, value: str = "") -> bytes:
-    return f"{pattern}{_AFTER_KEY}{value}".encode()
-
-
-def _shortest(keys: Iterable[str]) -> list[str]:
-    """A search for `url` finds `serverurl` too."""
-    ordered = sorted(keys)
-    return [k for k in ordered if not any(k != end and k.endswith(end) for end in ordered)]
+def _one_of(words: Iterable[str]) -> str:
+    return f"(?:{'|'.join(sorted(words))})"

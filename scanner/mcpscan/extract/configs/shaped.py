@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from mcpscan.extract.configs.entries import normalised
 from mcpscan.extract.configs.shape_clues import nearest_names
 from mcpscan.extract.configs.variables import Variables
-from mcpscan.extract.configs.walking import Hit, Slot, children
+from mcpscan.extract.configs.walking import Hit, Slot, children_where
 from mcpscan.extract.shapes import (
     has_two_signs,
     has_words_apart,
@@ -68,6 +68,8 @@ class ShapeWalk:
         self._visit([(start, _Context(name, "", says_mcp(nearest_names(path))))])
 
     def _visit(self, siblings: list[tuple[Hit, _Context]]) -> None:
+        if not siblings:
+            return
         siblings = [(hit, context) for hit, context in siblings if hit.slot not in self._taken]
         rows = [self._row(hit, context) for hit, context in siblings]
         verdicts = [row.is_entry for row in rows if row]
@@ -149,11 +151,22 @@ def _below(hit: Hit, context: _Context) -> Iterator[tuple[Hit, _Context]]:
         # These are a server's own settings, so its name says nothing about what they point to.
         holder, is_near_mcp = "", False
     is_script = isinstance(hit.value, dict) and hit.value.get("type") in ("script", "shell")
-    for child in children(hit, wild=False):
+    for child in children_where(hit, _is_any if lists_servers(holder) else _may_hold_more):
         key = child.key if isinstance(child.key, str) else ""
         is_barred = folded(key) in shapes().serving_containers and not lists_servers(holder)
         is_open = context.may_hold_entries and not (is_barred or is_script)
         yield child, _Context(key, holder, is_near_mcp, is_open)
+
+
+def _is_any(value: object) -> bool:
+    return True
+
+
+def _may_hold_more(value: object) -> bool:
+    """Outside a list of servers, a string counts only if it may be a document or a hole."""
+    if isinstance(value, str):
+        return "\n" in value or "{" in value or "[" in value or not value.isascii()
+    return isinstance(value, (dict, list))
 
 
 def _is_group(context: _Context) -> bool:

@@ -1,6 +1,6 @@
 """Follows routes through a parsed document."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
@@ -74,21 +74,38 @@ class Walker:
                 hit = pending.pop()
                 if isinstance(hit.value, LinedDict):
                     found.append(hit)
-                inner = children(hit, wild=False)
-                pending += reversed([c for c in inner if isinstance(c.value, dict | list)])
+                pending += reversed(children_where(hit, _is_container))
             self._maps[id(start.value)] = found
         return self._maps[id(start.value)]
 
 
-def children(hit: Hit, *, wild: bool = True) -> Iterator[Hit]:
+def children(hit: Hit) -> Iterator[Hit]:
     parent = hit.value
     if isinstance(parent, LinedDict):
         for key, value in parent.items():
-            keys = (*hit.wild_keys, key) if wild else ()
-            yield Hit(value, parent.key_lines[key], key, parent, keys)
+            yield Hit(value, parent.key_lines[key], key, parent, (*hit.wild_keys, key))
     elif isinstance(parent, LinedList):
         for index, value in enumerate(parent):
             yield Hit(value, parent.item_lines[index], index, parent, hit.wild_keys)
+
+
+def children_where(hit: Hit, is_wanted: Callable[[object], bool]) -> list[Hit]:
+    """For a walk of a whole document, which passes over most values."""
+    parent = hit.value
+    if isinstance(parent, LinedDict):
+        lines = parent.key_lines
+        return [Hit(v, lines[key], key, parent) for key, v in parent.items() if is_wanted(v)]
+    if isinstance(parent, LinedList):
+        return [
+            Hit(value, parent.item_lines[index], index, parent, hit.wild_keys)
+            for index, value in enumerate(parent)
+            if is_wanted(value)
+        ]
+    return []
+
+
+def _is_container(value: object) -> bool:
+    return isinstance(value, (dict, list))
 
 
 def _holds(condition: Condition, value: object) -> bool:

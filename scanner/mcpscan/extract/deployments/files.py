@@ -1,7 +1,6 @@
 """Finds a tree's deployment files, and reads their workloads."""
 
 import posixpath
-import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import Any
@@ -16,14 +15,15 @@ from mcpscan.extract.deployments.images import image_of
 from mcpscan.extract.deployments.kubernetes import containers_of
 from mcpscan.extract.deployments.workload import Workload, table
 from mcpscan.model.diagnostics import Diagnostic, Unreadable
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.text import literal
 from mcpscan.tree.base import Tree
 from mcpscan.tree.decoding import to_text
 from mcpscan.tree.layout import folders_above, is_test
 
-_COMPOSE = re.compile(r"""(?m)^["']?services["']?:""")
-_KUBERNETES = re.compile(r"containers:|configMapGenerator:|kind: *[\"']?(?:ConfigMap|Service)\b")
-_VALUES = re.compile(r"(?:^|/)[^/]*values[^/]*(?:/[^/]*)?\.ya?ml$")
+_COMPOSE = lazy_pattern(r"""\n["']?services["']?:""")
+_KUBERNETES = lazy_pattern(r"containers:|configMapGenerator:|kind: *[\"']?(?:ConfigMap|Service)\b")
+_VALUES = lazy_pattern(r"(?:^|/)[^/]*values[^/]*(?:/[^/]*)?\.ya?ml$")
 
 
 class Deployments:
@@ -32,11 +32,14 @@ class Deployments:
         self.workloads: list[Workload] = []
         self.diagnostics: list[Diagnostic] = []
         self._tree = tree
-        self._mention = re.compile("|".join(map(re.escape, variables)), re.IGNORECASE)
+        self._names = [name.casefold() for name in variables] or [""]
         self._texts = dict(self._read())
         # A prefix of `envFrom` may come before the name that a ConfigMap has.
-        if any(self._mention.search(text) or " prefix:" in text for text in self._texts.values()):
+        if any(self._has_mention(text) or " prefix:" in text for text in self._texts.values()):
             self.workloads = list(self._workloads())
+
+    def _has_mention(self, text: str) -> bool:
+        return any(map(text.casefold().__contains__, self._names))
 
     def _read(self) -> Iterator[tuple[str, str]]:
         """A file that cannot be read is reported by the reader of configs or of scripts."""
@@ -51,7 +54,7 @@ class Deployments:
             texts = [text] if values is None else dict.fromkeys(renderings(text, table(values)))
             return [(path, found) for one in texts for found in parse_with_holes(one, "yaml")]
         except Unreadable as error:
-            if self._mention.search(text):
+            if self._has_mention(text):
                 message = f"it may set a server's address, but is {error.message}"
                 self.diagnostics.append(Diagnostic("not-followed", path, error.line, message))
             return []
@@ -64,7 +67,7 @@ class Deployments:
         for path, text in texts.items():
             if _VALUES.search(path):
                 values |= dict(self._documents(path, text)[:1])
-            elif _COMPOSE.search(text):
+            elif _COMPOSE.search("\n" + text):
                 compose += self._documents(path, text)
             elif _KUBERNETES.search(text) and self._chart_of(path) is None:
                 resources += self._documents(path, text, {})

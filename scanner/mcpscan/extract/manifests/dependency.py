@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from mcpscan.documents import LinedDict
 from mcpscan.rulebook.catalog import catalog
+from mcpscan.tree.pattern_set import PatternSet
 
 
 class Dependency(NamedTuple):
@@ -34,14 +35,14 @@ def matters(identity: str) -> bool:
 
 def may_matter(ecosystem: str, data: bytes) -> bool:
     """False only if the file cannot name a package that matters."""
-    return _clues(ecosystem).search(data.lower().translate(_DASHES)) is not None
+    return bool(_clues(ecosystem).found_in(data.lower().translate(_DASHES)))
 
 
 _DASHES = bytes.maketrans(b"_.", b"--")
 
 
 @cache
-def _clues(ecosystem: str) -> re.Pattern[bytes]:
+def _clues(ecosystem: str) -> PatternSet[str]:
     known = catalog()
     identities = [*known.sdks, *(name for server in known.servers for name in server.identities)]
     names = [
@@ -56,9 +57,7 @@ def _clues(ecosystem: str) -> re.Pattern[bytes]:
     words += [max(pattern.split("*"), key=len) for pattern in known.server_patterns]
     # An escape or an alias can spell any name.
     words += ["\\u", '"npm:']
-    clues = {word.lower().encode().translate(_DASHES) for word in words}
-    needed = sorted(clue for clue in clues if not any(o != clue and o in clue for o in clues))
-    return re.compile(b"|".join(map(re.escape, needed)))
+    return PatternSet({w: re.escape(w.lower().encode().translate(_DASHES).decode()) for w in words})
 
 
 def table(value: Any, *keys: str) -> LinedDict:
