@@ -1,15 +1,15 @@
 """Standard output and standard error, either of which may be closed or full."""
 
 import os
-import re
 import sys
 from contextlib import suppress
 from typing import TextIO
 
 from mcpscan.model.errors import McpscanError
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.render.text import visible
 
-_URL_SECRETS = re.compile(r"(?<=://)\S*@|(?<=://)([^\s?#]*)[?#]\S*")
+_URL_SECRETS = lazy_pattern(r"(?<=://)\S*@|(?<=://)([^\s?#]*)[?#]\S*")
 
 
 def say(message: str) -> None:

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_NAME = re.compile(
+from mcpscan.model.patterns import lazy_pattern
+
+_NAME = lazy_pattern(
     r"(?:.*\.)?(?:docker|container)file(?:[.-](?!dockerignore|md$).*)?", re.IGNORECASE
 )
-_INSTRUCTION = re.compile(r"\s*(?:ONBUILD\s+)?([A-Za-z]+)\s+((?:--\S+\s+)*)(.*)", re.DOTALL)
-_HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?\s*["']?([A-Za-z_]\w*)""")
+_INSTRUCTION = lazy_pattern(r"\s*(?:ONBUILD\s+)?([A-Za-z]+)\s+((?:--\S+\s+)*)(.*)", re.DOTALL)
+_HERE_DOCUMENT = lazy_pattern(r"""(?<!<)<<-?\s*["']?([A-Za-z_]\w*)""")
 
 
 class Instruction(NamedTuple):

@@ -1,13 +1,13 @@
 """JSON with comments and trailing commas. The standard parser has neither, nor line numbers."""
 
 import json
-import re
 
 from mcpscan.documents.limits import MAX_DEPTH, MAX_NODES, too_deep, too_many_nodes
 from mcpscan.documents.lined import LinedDict, LinedList, clean_text, plain_number
 from mcpscan.model.diagnostics import Unreadable
+from mcpscan.model.patterns import lazy_pattern
 
-_TOKEN = re.compile(
+_TOKEN = lazy_pattern(
     r"(?:\s++|//[^\n]*+|/\*(?s:.*?)\*/)*+"
     r'(?:(?P<string>"(?:[^"\\\n]++|\\.)*+")|(?P<mark>[][{}:,])'
     r"|(?P<number>-?[0-9]++(?:\.[0-9]++)?(?:[eE][-+]?[0-9]++)?|NaN|-?Infinity)"

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from mcpscan.identity.launch import Launch
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.records import Approval, Transport
 from mcpscan.model.text import has_hole, hole
 from mcpscan.rulebook.fields import Fields, approval_spelt, transport_spelt
 
-_URL = re.compile(r"\s*(?:https?|wss?)://", re.IGNORECASE)
-_ORIGIN = re.compile(r"\w+://[^/]*")
+_URL = lazy_pattern(r"\s*(?:https?|wss?)://", re.IGNORECASE)
+_ORIGIN = lazy_pattern(r"\w+://[^/]*")
 _TEXT_FIELDS = frozenset({"name", "transport_from", "url", "url_base", "connector", "cwd"})
 _UNKNOWN = hole("a value that is not text")
 

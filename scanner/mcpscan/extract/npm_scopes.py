@@ -4,10 +4,11 @@ import re
 from contextlib import suppress
 
 from mcpscan.model.diagnostics import Unreadable
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.tree.base import MEGABYTE, Tree
 from mcpscan.tree.decoding import to_text
 
-_SCOPED_REGISTRY = re.compile(r"""^[ \t"']*(@[\w.~-]+):registry["' \t]*=""", re.MULTILINE)
+_SCOPED_REGISTRY = lazy_pattern(r"""^[ \t"']*(@[\w.~-]+):registry["' \t]*=""", re.MULTILINE)
 
 
 def scopes_with_own_registry(npmrc: bytes) -> tuple[str, ...]:

@@ -1,11 +1,11 @@
 """Who answers for a file, by the repository's CODEOWNERS."""
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from mcpscan.model.diagnostics import Diagnostic, Unreadable
 from mcpscan.model.errors import McpscanError
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.records import Ownership
 from mcpscan.tree.base import MEGABYTE, Tree
 from mcpscan.tree.decoding import to_text
@@ -14,10 +14,10 @@ from mcpscan.tree.listing import PathTest, path_matcher
 # GitHub takes the first of these that exists. The last is GitLab's.
 _FILES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
 _MAX_SIZE = 3 * MEGABYTE
-_WORD = re.compile(r"(?:\\.|\S)+")
-_COMMENT = re.compile(r"(?:^|\s)#.*")
-_OWNER = re.compile(r"[\w.+-]*@@?[\w./-]+")
-_GITLAB_SECTION = re.compile(r"\^?\[[^\]]+\](?:\[[0-9]+\])?(?=\s|$)")
+_WORD = lazy_pattern(r"(?:\\.|\S)+")
+_COMMENT = lazy_pattern(r"(?:^|\s)#.*")
+_OWNER = lazy_pattern(r"[\w.+-]*@@?[\w./-]+")
+_GITLAB_SECTION = lazy_pattern(r"\^?\[[^\]]+\](?:\[[0-9]+\])?(?=\s|$)")
 
 
 class _Rule(NamedTuple):

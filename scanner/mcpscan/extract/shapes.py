@@ -1,6 +1,5 @@
 """Recognises a server entry by its shape, in plain dicts from a config file or from code."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
@@ -8,17 +7,18 @@ from typing import Any
 from mcpscan.extract.entry import describe, is_url, select_plain
 from mcpscan.identity.launch import Launch
 from mcpscan.identity.shell import runner_name
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.text import fill_holes
 from mcpscan.rulebook.fields import transport_spelt
 from mcpscan.rulebook.runners import runners
 from mcpscan.rulebook.shapes import folded, shapes
 
-_PROGRAM = re.compile(r"[a-z0-9_.~/\\-]|[A-Z]:[\\/]|\S+\.exe\b")
+_PROGRAM = lazy_pattern(r"[a-z0-9_.~/\\-]|[A-Z]:[\\/]|\S+\.exe\b")
 # A hole, or a config's variable that is yet to become one.
-_VARIABLE = re.compile(r"\ufdd0|\$[{(A-Z]|\{\{")
-_ENDPOINT = re.compile(r"/(?:mcp|sse)/?(?:\?|$)")
-_MCP_HOST = re.compile(r"https://mcp\.[^/]+/?$")
-_URL_PARTS = re.compile(r"\s*\w+://(?:www\.)?(?P<host>[^/?#]*)(?P<path>[^?#]*)")
+_VARIABLE = lazy_pattern(r"\ufdd0|\$[{(A-Z]|\{\{")
+_ENDPOINT = lazy_pattern(r"/(?:mcp|sse)/?(?:\?|$)")
+_MCP_HOST = lazy_pattern(r"https://mcp\.[^/]+/?$")
+_URL_PARTS = lazy_pattern(r"\s*\w+://(?:www\.)?(?P<host>[^/?#]*)(?P<path>[^?#]*)")
 
 
 def says_mcp(text: str) -> bool:

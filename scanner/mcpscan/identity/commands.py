@@ -10,13 +10,14 @@ from mcpscan.identity.packages import Target, unknown
 from mcpscan.identity.paths import seal_path
 from mcpscan.identity.shell import ASSIGNMENT, OPERATORS, runner_name, split_script
 from mcpscan.identity.tokens import REDACTED, has_token
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.records import DYNAMIC
 from mcpscan.model.text import has_hole, hole
 from mcpscan.rulebook.runners import Runner, runners
 
 _MAX_RUNNERS = 24
-_NAME = re.compile(r"[A-Za-z_][\w@:.-]{0,127}", re.ASCII)
-_CONNECTORS = re.compile(r"[\w.,-]{1,500}")
+_NAME = lazy_pattern(r"[A-Za-z_][\w@:.-]{0,127}", re.ASCII)
+_CONNECTORS = lazy_pattern(r"[\w.,-]{1,500}")
 _INHERITED = hole("the environment")
 
 

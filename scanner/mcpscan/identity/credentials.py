@@ -8,19 +8,20 @@ from mcpscan.identity.flags import is_credential_flag
 from mcpscan.identity.paths import plain_path
 from mcpscan.identity.tokens import MAX_WORD, UUID, has_token
 from mcpscan.identity.urls import split_url
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.records import Credential
 from mcpscan.model.text import PLACEHOLDER, WITHHELD, fill_holes, has_hole, names_credential
 
 Location = Literal["env", "header", "argument", "url", "field"]
 
-_SCHEME = re.compile(r"^\s*(?:bearer|basic|token|api-?key)(?:\s+|$)", re.IGNORECASE)
-_SETTING = re.compile(
+_SCHEME = lazy_pattern(r"^\s*(?:bearer|basic|token|api-?key)(?:\s+|$)", re.IGNORECASE)
+_SETTING = lazy_pattern(
     r"true|false|yes|no|on|off|none|null|auto|required|optional|(?:en|dis)abled|oauth2?|[01]",
     re.IGNORECASE,
 )
-_INDIRECT = re.compile(r"\$\{|\{\{|^\$\w+$|^(?:op|vault|env|file|keyring|secret):|^os\.environ/")
+_INDIRECT = lazy_pattern(r"\$\{|\{\{|^\$\w+$|^(?:op|vault|env|file|keyring|secret):|^os\.environ/")
 # `name=value` in a connection string or query, and `"name": "value"` in JSON.
-_PAIR = re.compile(r"""(?<![\w.-])([A-Za-z][\w.-]{0,63})(?:=|["']\s?:\s?["'])([^;&"']*)""")
+_PAIR = lazy_pattern(r"""(?<![\w.-])([A-Za-z][\w.-]{0,63})(?:=|["']\s?:\s?["'])([^;&"']*)""")
 
 
 def in_named(values: Mapping[str, str], location: Location) -> Iterator[Credential]:

@@ -10,15 +10,16 @@ from mcpscan.identity.flags import is_credential_flag
 from mcpscan.identity.paths import plain_path, starts_like_path
 from mcpscan.identity.tokens import HIDDEN, MAX_WORD, has_token
 from mcpscan.identity.urls import split_url
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.text import ROOT, WITHHELD, has_hole, names_credential, variable_hole
 from mcpscan.rulebook.catalog import catalog
 from mcpscan.rulebook.launchers import GrantRule, grant_rules
 
 _WITH_PATH = ("path", "mount", "read_only_mount", "device")
 _WITH_NAME = ("capability", "volume", "read_only_volume")
-_NAME = re.compile(r"[A-Za-z][\w.-]{0,63}", re.ASCII)
-_VOLUME = re.compile(r"((?:[A-Za-z]:[/\\])?[^:]*):(?:[A-Za-z]:[/\\])?[^:]*(?::(.*))?", re.DOTALL)
-_FILE_SUFFIX = re.compile(r"[^./]\.[A-Za-z0-9]{1,6}$")
+_NAME = lazy_pattern(r"[A-Za-z][\w.-]{0,63}", re.ASCII)
+_VOLUME = lazy_pattern(r"((?:[A-Za-z]:[/\\])?[^:]*):(?:[A-Za-z]:[/\\])?[^:]*(?::(.*))?", re.DOTALL)
+_FILE_SUFFIX = lazy_pattern(r"[^./]\.[A-Za-z0-9]{1,6}$")
 
 
 def of_command(

@@ -5,15 +5,16 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.records import DYNAMIC
 from mcpscan.rulebook.catalog import catalog
 
-_LOOPBACK = re.compile(
+_LOOPBACK = lazy_pattern(
     r"url:[^/]+//(?:(?:[\w.-]+\.)?localhost\.?|127(?:\.[0-9]+){3}|0\.0\.0\.0|\[::1?\])(?:[:/]|$)"
 )
 # A purl names a Go module, and not a package in it. Only a fetch could tell where the module ends,
 # so it is taken to be the repository on the hosts that Go knows, and elsewhere what precedes `cmd`.
-_GO_MODULE = re.compile(
+_GO_MODULE = lazy_pattern(
     r"(?:github\.com|bitbucket\.org|golang\.org)/[^/]+/[^/]+(?:/v[0-9]+(?![^/]))?|.+?(?=/cmd(?:/|$))"
 )
 _GENERIC_NAMES = frozenset({"mcp", "server", "mcp-server", "cli"})

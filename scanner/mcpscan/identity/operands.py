@@ -15,18 +15,21 @@ from mcpscan.identity.paths import seal_path, starts_like_path
 from mcpscan.identity.shell import program_name
 from mcpscan.identity.tokens import HIDDEN, MAX_WORD, has_token, printable
 from mcpscan.identity.urls import exact_address, server_url, split_url
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.text import fill_holes, has_hole
 from mcpscan.rulebook.runners import runners
 
 _PACKAGE_READERS = {"npm": npm_package, "pypi": pypi_package, "oci": image, "go": go_package}
 PACKAGE_KINDS = frozenset(_PACKAGE_READERS)
-_INSTALLED = re.compile(r"(?:^|/)node_modules/(?!.*/node_modules/)((?:@[^/]+/)?[^/.@][^/]*)")
-_WITHIN_PACKAGE = re.compile(r"^(npm:(?:@[^/]+/)?+[^/]+)/.*")
+_INSTALLED = lazy_pattern(r"(?:^|/)node_modules/(?!.*/node_modules/)((?:@[^/]+/)?[^/.@][^/]*)")
+_WITHIN_PACKAGE = lazy_pattern(r"^(npm:(?:@[^/]+/)?+[^/]+)/.*")
 # People put a script or package and its arguments into one item of `args`.
-_ARGUMENTS = re.compile(r"(?:\s--?[A-Za-z]|(?<=\.(?:py|js|ts|sh|go))\s|(?<=\.[cm][jt]s)\s).*", re.S)
-_MODULE = re.compile(r"[^\W\d][\w.-]*")
-_PROGRAM = re.compile(r"\w[\w.+@ -]{0,127}")
-_PYTHON_OBJECT = re.compile(r"(?<=\.py):[\w.]+$")
+_ARGUMENTS = lazy_pattern(
+    r"(?:\s--?[A-Za-z]|(?<=\.(?:py|js|ts|sh|go))\s|(?<=\.[cm][jt]s)\s).*", re.S
+)
+_MODULE = lazy_pattern(r"[^\W\d][\w.-]*")
+_PROGRAM = lazy_pattern(r"\w[\w.+@ -]{0,127}")
+_PYTHON_OBJECT = lazy_pattern(r"(?<=\.py):[\w.]+$")
 
 
 def read_operand(kind: str, word: str) -> Target:

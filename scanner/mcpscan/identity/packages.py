@@ -6,20 +6,23 @@ from typing import NamedTuple
 from mcpscan.identity.paths import seal_path, starts_like_path
 from mcpscan.identity.tokens import HIDDEN, MAX_WORD, REDACTED, has_token, hide_tokens
 from mcpscan.identity.urls import exact_address, seal_address, seal_url, seal_url_path, split_url
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.records import DYNAMIC
 from mcpscan.model.text import fill_holes, has_hole, hole_reasons
 from mcpscan.rulebook.runners import runners
 
-_NPM_NAME = re.compile(r"(?:@[\w.~-]+/)?\w[\w.~-]*", re.ASCII)
-_NPM_SHORTHAND = re.compile(r"(?:([a-z]+):)?(\w[\w.-]*/[\w.-]+(?:#.*)?)")
-_PYPI = re.compile(r"([A-Za-z0-9][\w.-]*) *(?:\[[^\]]*\])? *([@<>=!~(;].*)?", re.ASCII | re.DOTALL)
-_IMAGE = re.compile(r"(?:[\w.-]+(?::[0-9]+)?/)?\w[\w./-]*", re.ASCII)
-_GO_PACKAGE = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)+/[\w./~-]+", re.ASCII)
-_SCP_LIKE = re.compile(r"(?:git\+)?[\w.-]+@([\w-]+\.[\w.-]+):(?!/)(.+)")
+_NPM_NAME = lazy_pattern(r"(?:@[\w.~-]+/)?\w[\w.~-]*", re.ASCII)
+_NPM_SHORTHAND = lazy_pattern(r"(?:([a-z]+):)?(\w[\w.-]*/[\w.-]+(?:#.*)?)")
+_PYPI = lazy_pattern(
+    r"([A-Za-z0-9][\w.-]*) *(?:\[[^\]]*\])? *([@<>=!~(;].*)?", re.ASCII | re.DOTALL
+)
+_IMAGE = lazy_pattern(r"(?:[\w.-]+(?::[0-9]+)?/)?\w[\w./-]*", re.ASCII)
+_GO_PACKAGE = lazy_pattern(r"[a-z0-9-]+(?:\.[a-z0-9-]+)+/[\w./~-]+", re.ASCII)
+_SCP_LIKE = lazy_pattern(r"(?:git\+)?[\w.-]+@([\w-]+\.[\w.-]+):(?!/)(.+)")
 # A space may only join the parts of a range.
-_VERSION = re.compile(r"(?:[\w.+^~<>=!|,*/-]| (?=[0-9^~<>=!|]|- )){1,100}", re.ASCII)
+_VERSION = lazy_pattern(r"(?:[\w.+^~<>=!|,*/-]| (?=[0-9^~<>=!|]|- )){1,100}", re.ASCII)
 # A digest, a commit and a Go pseudo-version look generated, and are not secret.
-_PINNED_HASH = re.compile(
+_PINNED_HASH = lazy_pattern(
     r"sha256:[0-9a-f]{64}|[0-9a-f]{40}|[0-9a-f]{7,12}|v[0-9][\w.-]{0,30}[0-9]{14}-[0-9a-f]{12}"
 )
 _ARCHIVES = (".tgz", ".tar.gz", ".whl", ".zip")

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 
 from mcpscan.identity.tokens import HIDDEN, MAX_WORD, has_token, printable
 from mcpscan.model.diagnostics import Unreadable
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.text import ROOT, fill_holes, has_hole
 from mcpscan.tree.base import MEGABYTE, Tree
 from mcpscan.tree.layout import join_inside
 
-_PATH_START = re.compile(r"[/\\]|(?:\.\.?|~)(?:[/\\]|$)|[A-Za-z]:[/\\]")
-_PLAIN_PART = re.compile(r"(?!.* --?[A-Za-z])[\w .,@~*()\[\]<>{}$-]*")
-_DRIVE = re.compile(r"[A-Za-z]:[/\\]")
+_PATH_START = lazy_pattern(r"[/\\]|(?:\.\.?|~)(?:[/\\]|$)|[A-Za-z]:[/\\]")
+_PLAIN_PART = lazy_pattern(r"(?!.* --?[A-Za-z])[\w .,@~*()\[\]<>{}$-]*")
+_DRIVE = lazy_pattern(r"[A-Za-z]:[/\\]")
 _MAX_CANDIDATES = 32
 
 

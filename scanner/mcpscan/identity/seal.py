@@ -18,16 +18,17 @@ from mcpscan.identity.tokens import (
     reopened,
 )
 from mcpscan.identity.urls import seal_address, seal_url, seal_url_path, server_url, split_url
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.records import DYNAMIC, Evidence
 from mcpscan.model.seals import JointSeal, Seal, Seals, sealed_record
 
 MAX_NAME = 120
 MAX_ARGUMENTS = 100
-_LONG_FLAG = re.compile(r"--(?:[A-Za-z][\w.-]{0,63})?", re.ASCII)
-_URL_IN_NAME = re.compile(r"(?<![a-z])[a-z]{1,16}://\S*", re.IGNORECASE)
-_VALUE_IN_NAME = re.compile(r"=.*")
-_AFTER_FLAG = re.compile(r"(?<!\S)(-\S+) +[^\s-]\S*")
-_PACKAGE_OR_COMMAND = re.compile(r"@?(?:[\w.-]+:[0-9]+/)?(?:[\w.+@~*/-]| (?!-)){1,400}")
+_LONG_FLAG = lazy_pattern(r"--(?:[A-Za-z][\w.-]{0,63})?", re.ASCII)
+_URL_IN_NAME = lazy_pattern(r"(?<![a-z])[a-z]{1,16}://\S*", re.IGNORECASE)
+_VALUE_IN_NAME = lazy_pattern(r"=.*")
+_AFTER_FLAG = lazy_pattern(r"(?<!\S)(-\S+) +[^\s-]\S*")
+_PACKAGE_OR_COMMAND = lazy_pattern(r"@?(?:[\w.-]+:[0-9]+/)?(?:[\w.+@~*/-]| (?!-)){1,400}")
 _NAMED_KINDS = frozenset({"npm", "pypi", "oci", "go", "maven", "nuget", "module", "command"})
 _ROUNDS = 8
 

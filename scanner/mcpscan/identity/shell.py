@@ -4,23 +4,24 @@ import re
 import shlex
 
 from mcpscan.identity.paths import base_name, starts_like_path
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.text import hole, variable_hole
 from mcpscan.rulebook.runners import runners
 
 MAX_LINE = 1 << 15
 OPERATORS = frozenset({"&&", "||", ";", "|", "&"})
-ASSIGNMENT = re.compile(r"(?:\$env:)?([A-Za-z_][\w@:.-]{0,127})=(.*)", re.ASCII | re.DOTALL)
+ASSIGNMENT = lazy_pattern(r"(?:\$env:)?([A-Za-z_][\w@:.-]{0,127})=(.*)", re.ASCII | re.DOTALL)
 
-_VARIABLE = re.compile(
+_VARIABLE = lazy_pattern(
     r"\$\{(?:env:)?(\w{1,100})(?::?-([^${}]{0,500}))?\}|(?<![A-Za-z0-9])\$([A-Z_][A-Z0-9_]{1,99})\b"
     r"|(?<![A-Za-z0-9])%([A-Z_][A-Z_]{2}[A-Z0-9_]{0,97})%",
     re.ASCII,
 )
-_SUBSTITUTION = re.compile(r"\$\([^()]*\)|`[^`]*`")
-_NOT_WORDS = re.compile(r"\\\n|(?<!\S)#[^\n]*|(?<!\S)[0-9&]?>>? ?[^\s;|>]+|(?<!\S)\(|\)(?!\S)")
-_OPERATOR = re.compile(r"&&|\|\||[;|\n]")
-_WINDOWS_PATH = re.compile(r"\\[\w.@]")
-_INTERPRETER_VERSION = re.compile(r"(?<=[a-z])[0-9]{1,2}(?:\.[0-9]{1,2})?t?$")
+_SUBSTITUTION = lazy_pattern(r"\$\([^()]*\)|`[^`]*`")
+_NOT_WORDS = lazy_pattern(r"\\\n|(?<!\S)#[^\n]*|(?<!\S)[0-9&]?>>? ?[^\s;|>]+|(?<!\S)\(|\)(?!\S)")
+_OPERATOR = lazy_pattern(r"&&|\|\||[;|\n]")
+_WINDOWS_PATH = lazy_pattern(r"\\[\w.@]")
+_INTERPRETER_VERSION = lazy_pattern(r"(?<=[a-z])[0-9]{1,2}(?:\.[0-9]{1,2})?t?$")
 
 
 def with_variable_holes(text: str) -> str:

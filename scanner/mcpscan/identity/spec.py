@@ -10,18 +10,19 @@ from mcpscan.identity.packages import normal_pypi_name
 from mcpscan.identity.seal import reseal_identity
 from mcpscan.identity.versions import in_range, is_range
 from mcpscan.model.errors import McpscanError
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.rulebook.ecosystems import ecosystem_of, ecosystems
 from mcpscan.rulebook.runners import runners
 
 # Stands for the kind of an identity whose registry is not known.
 ANY_REGISTRY = "package"
 _OTHER_KINDS = ("url", "local", "module", "command", "connector", "inprocess")
-_NAME_AND_VERSIONS = re.compile(
+_NAME_AND_VERSIONS = lazy_pattern(
     r"(?P<name>@?[\w.*/:~+-]*[\w*/])(?:\[[A-Za-z][\w, -]*\])?"
     r"(?:\s*@\s*(?P<after_at>\S.*)|\s*(?P<after_sign>[<>=!~^\[(].*)|\s+(?P<after_space>v?[0-9].*))?",
     re.ASCII,
 )
-_HASH = re.compile(r"(?:sha256:)?[0-9a-f]{7,64}")
+_HASH = lazy_pattern(r"(?:sha256:)?[0-9a-f]{7,64}")
 _USAGE = "write a package as NAME, NAME@VERSION or NAME@RANGE, such as 'npm:mcp-remote@<0.1.16'"
 
 

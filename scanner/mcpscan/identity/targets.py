@@ -12,6 +12,7 @@ from mcpscan.identity.paths import Locator
 from mcpscan.identity.shell import runner_name, split_script
 from mcpscan.identity.urls import split_url
 from mcpscan.model.packages import Release
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.records import DYNAMIC
 from mcpscan.model.text import literal
 from mcpscan.rulebook.ecosystems import ecosystems
@@ -20,9 +21,9 @@ from mcpscan.rulebook.runners import runners
 
 _MAX_NESTING = 4
 # `name@1.2`, and Maven's `group:artifact:1.2`.
-_VERSIONED = re.compile(r"(.+?)(?:@(latest|v?[0-9][^@/]*)|:(RELEASE|LATEST|[0-9][\w.-]*))")
-_SERVER_PROGRAM = re.compile(r"mcp-server-[\w-]+|\w[\w-]*-mcp(?:-server)?")
-_EXACT_VERSION = re.compile(r"v?[0-9]+\.[0-9]+\.[0-9]+[\w.+-]*|sha256:\w+|[0-9a-f]{40}")
+_VERSIONED = lazy_pattern(r"(.+?)(?:@(latest|v?[0-9][^@/]*)|:(RELEASE|LATEST|[0-9][\w.-]*))")
+_SERVER_PROGRAM = lazy_pattern(r"mcp-server-[\w-]+|\w[\w-]*-mcp(?:-server)?")
+_EXACT_VERSION = lazy_pattern(r"v?[0-9]+\.[0-9]+\.[0-9]+[\w.+-]*|sha256:\w+|[0-9a-f]{40}")
 
 
 class Launched:

@@ -2,23 +2,24 @@
 
 import re
 
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.text import WITHHELD, fill_holes
 
 HIDDEN = "*"
 REDACTED = "<REDACTED>"
 MAX_WORD = 4096
 
-UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
-_GITHUB_ADVISORY = re.compile(r"GHSA(?:-[0-9a-z]{4}){3}")
-_RUN = re.compile(r"[A-Za-z0-9_+=%~-]{12,}")
-_CHUNK = re.compile(r"[A-Za-z0-9]+")
-_HEX = re.compile(r"[0-9a-f]+", re.IGNORECASE)
-_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
-_DIGITS = re.compile(r"[0-9]+")
-_VOWEL = re.compile("[aeiouy]")
-_UNSPEAKABLE = re.compile("[^aeiouy]{6}|q[^uld]|[jvwxz][jqvxz]")
+UUID = lazy_pattern(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_GITHUB_ADVISORY = lazy_pattern(r"GHSA(?:-[0-9a-z]{4}){3}")
+_RUN = lazy_pattern(r"[A-Za-z0-9_+=%~-]{12,}")
+_CHUNK = lazy_pattern(r"[A-Za-z0-9]+")
+_HEX = lazy_pattern(r"[0-9a-f]+", re.IGNORECASE)
+_PIECE = lazy_pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
+_DIGITS = lazy_pattern(r"[0-9]+")
+_VOWEL = lazy_pattern("[aeiouy]")
+_UNSPEAKABLE = lazy_pattern("[^aeiouy]{6}|q[^uld]|[jvwxz][jqvxz]")
 # Read as words although they have too few vowels to look like one.
-_ACRONYM = re.compile("mcp|https?|sql|sdk|g?rpc|llm|gpt|html|xml|pdf|csv|jwt|sse|gcp|crm|db|js")
+_ACRONYM = lazy_pattern("mcp|https?|sql|sdk|g?rpc|llm|gpt|html|xml|pdf|csv|jwt|sse|gcp|crm|db|js")
 _SHORT_WORDS = frozenset({"ai", "as", "by", "go", "id", "in", "is", "my", "of", "on", "to", "ui"})
 
 

@@ -5,18 +5,19 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from mcpscan.identity.tokens import HIDDEN, MAX_WORD, has_token, printable
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.text import WITHHELD, fill_holes, has_hole
 
 _SERVER_SCHEMES = frozenset({"http", "https", "ws", "wss", HIDDEN})
-_SCHEME = re.compile(r"[a-z][a-z0-9+.-]{0,15}|\*")
-_PARTS = re.compile(r"([^/?#]*)([^?#]*)\??([^#]*)")
-_QUERY_START = re.compile("[?#]")
-_ADDRESS = re.compile(r"(\[[0-9a-f:.]+\]|[\w.*-]+)(?::([0-9]{0,5})(\*?)|:([<{\[].*[>}\]]))?")
-_PLAIN_SEGMENT = re.compile(r"[\w.~@:+,%*-]*")
-_KEY_SEGMENT = re.compile(r"(?:api|access)?[-_]?(?:key|token|secret|password)", re.IGNORECASE)
+_SCHEME = lazy_pattern(r"[a-z][a-z0-9+.-]{0,15}|\*")
+_PARTS = lazy_pattern(r"([^/?#]*)([^?#]*)\??([^#]*)")
+_QUERY_START = lazy_pattern("[?#]")
+_ADDRESS = lazy_pattern(r"(\[[0-9a-f:.]+\]|[\w.*-]+)(?::([0-9]{0,5})(\*?)|:([<{\[].*[>}\]]))?")
+_PLAIN_SEGMENT = lazy_pattern(r"[\w.~@:+,%*-]*")
+_KEY_SEGMENT = lazy_pattern(r"(?:api|access)?[-_]?(?:key|token|secret|password)", re.IGNORECASE)
 # A gateway takes another URL in its path, plain or percent-encoded, with its query or user info.
-_INNER_SECRET = re.compile(r"[=?#]|^[^:]*:.*@")
-_INNER_USER = re.compile(r"(?<=://)[^/]*@")
+_INNER_SECRET = lazy_pattern(r"[=?#]|^[^:]*:.*@")
+_INNER_USER = lazy_pattern(r"(?<=://)[^/]*@")
 _ENDPOINTS = frozenset({"mcp", "sse", "messages", ""})
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.rulebook.ecosystems import ecosystem_of
 
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
@@ -18,11 +19,11 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq,
     "": operator.eq,
 }
-_ONE_VERSION = re.compile(r"={0,3}[vV]?([0-9][\w.!+-]*)|\[([0-9][\w.+-]*)\]", re.ASCII)
-_THREE_PARTS = re.compile(r"[0-9]+\.[0-9]+\.[0-9]+(?:[-+].+)?")
-_THREE_NUMBERS = re.compile(r"\.".join([r"(?:0|[1-9][0-9]{0,8})"] * 3))
-_WILDCARD = re.compile(r"\.[xX+](?:\.|$)")
-_TERM = re.compile(r"(\S+ - [^\s,]+)|([<>=!~^]*)\s*([^\s,<>=]+)")
+_ONE_VERSION = lazy_pattern(r"={0,3}[vV]?([0-9][\w.!+-]*)|\[([0-9][\w.+-]*)\]", re.ASCII)
+_THREE_PARTS = lazy_pattern(r"[0-9]+\.[0-9]+\.[0-9]+(?:[-+].+)?")
+_THREE_NUMBERS = lazy_pattern(r"\.".join([r"(?:0|[1-9][0-9]{0,8})"] * 3))
+_WILDCARD = lazy_pattern(r"\.[xX+](?:\.|$)")
+_TERM = lazy_pattern(r"(\S+ - [^\s,]+)|([<>=!~^]*)\s*([^\s,<>=]+)")
 _MAX_LENGTH = 200
 
 # Of an exact version.

@@ -8,9 +8,11 @@ No hole crosses the seal.
 
 import re
 
+from mcpscan.model.patterns import lazy_pattern
+
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
-_HOLE = re.compile("\ufdd0([0-9a-f]*)\ufdd1")
-_RESERVED = re.compile("[\ufdd0-\ufdd2]")
+_HOLE = lazy_pattern("\ufdd0([0-9a-f]*)\ufdd1")
+_RESERVED = lazy_pattern("[\ufdd0-\ufdd2]")
 _MAX_REASON = 120
 
 ROOT = "/\ufdd2"
@@ -59,7 +61,7 @@ def literal(text: str) -> str:
     return text if text.isascii() else _RESERVED.sub("\ufffd", text)
 
 
-_WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[^A-Za-z0-9]+")
+_WORD_BREAK = lazy_pattern(r"(?<=[a-z0-9])(?=[A-Z])|[^A-Za-z0-9]+")
 _CREDENTIAL_WORDS = frozenset(
     {"key", "apikey", "token", "secret", "password", "passwd", "pass", "passphrase", "pwd", "pat"}
     | {"auth", "authorization", "bearer", "credential", "credentials", "cookie", "dsn", "jwt"}
@@ -72,7 +74,7 @@ _DESCRIBING_WORDS = frozenset(
 
 
 # What people write where a secret is to go.
-PLACEHOLDER = re.compile(
+PLACEHOLDER = lazy_pattern(
     r"^[<\[{(].*[>\]})]$|\.\.\.|…|xxxx|\*\*\*|^x+$"
     r"|(?<![a-z0-9])(?:your|replace|insert|enter|paste|placeholder|change[-_ ]?me|todo|example"
     r"|dummy|demo|redacted)|[-_ ]here$"

@@ -1,6 +1,7 @@
 """Presents connections to policies: an agent's own, and those of the agents it delegates to."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from mcpscan.model.concealed import digest
 from mcpscan.model.records import Agent, Evidence, Place
@@ -11,16 +12,18 @@ from mcpscan.policy.environment import TOOLS, Facts
 from mcpscan.policy.facts import server_facts
 from mcpscan.policy.subject import Subject, agent_anchor, agent_facts, host_name
 from mcpscan.report.delegated import links_in_reach, only_by_delegation
-from mcpscan.report.diff import Diff
 from mcpscan.report.links import Link
 from mcpscan.report.package_uses import named_by
 from mcpscan.report.report import Report
 from mcpscan.report.shipped import only_in_tests, without_runtime_duplicates
 from mcpscan.report.widening import new_deployed_values
 
+if TYPE_CHECKING:
+    from mcpscan.report.diff import Diff
+
 
 def own_connections(
-    report: Report, links: Sequence[Link], approvals: Approvals, diff: Diff | None
+    report: Report, links: Sequence[Link], approvals: Approvals, diff: "Diff | None"
 ) -> Iterator[Subject]:
     definitions = {definition.id: definition for definition in report.definitions}
     advisories = Advisories(report.packages)
@@ -53,7 +56,7 @@ def own_connections(
 
 
 def delegated_connections(
-    report: Report, links: Sequence[Link], approvals: Approvals, diff: Diff | None
+    report: Report, links: Sequence[Link], approvals: Approvals, diff: "Diff | None"
 ) -> Iterator[Subject]:
     if not report.delegations:
         return
@@ -79,7 +82,7 @@ def delegated_connections(
             yield subject._replace(variant=anchor, fingerprint=_fingerprint(site))
 
 
-def _use(agent: Agent, link: Link, evidence: Evidence, diff: Diff | None) -> Use:
+def _use(agent: Agent, link: Link, evidence: Evidence, diff: "Diff | None") -> Use:
     """An approval follows an agent that was renamed, and a server that was moved."""
     old_agent = agent_anchor(agent, diff) or agent
     names = tuple(filter(None, dict.fromkeys((agent.name, host_name(agent), old_agent.name))))
@@ -100,7 +103,7 @@ def _use(agent: Agent, link: Link, evidence: Evidence, diff: Diff | None) -> Use
 
 
 def _change_facts(
-    link: Link, evidence: Evidence, use: Use, approvals: Approvals, diff: Diff
+    link: Link, evidence: Evidence, use: Use, approvals: Approvals, diff: "Diff"
 ) -> Facts:
     facts: dict[str, Hashable] = {}
     for _, name, items in diff.marks_on(link, evidence):

@@ -6,17 +6,18 @@ from functools import cache
 from typing import Any
 
 from mcpscan.identity.tokens import printable
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.policy.environment import FIELDS, Facts
 from mcpscan.policy.version_order import version_compares, version_in, with_version_comparisons
 
-_STRING_OR_COMMENT = re.compile(
+_STRING_OR_COMMENT = lazy_pattern(
     r'''[rR](?:""".*?"""|\'\'\'.*?\'\'\'|"[^"\n]*"|'[^'\n]*')'''
     r"""|(?P<quote>"{3}|'{3}|"|')(?:\\.|[^\\])*?(?P=quote)|//[^\n]*""",
     re.DOTALL,
 )
-_NAME = re.compile(r"\b(\w+)(?=(?:\s*\.\s*(\w+))?)")
-_PRESENCE_TEST = re.compile(r"\bhas\s*\(\s*(\w+\.\w+)\s*\)")
-_LOCATED_ERROR = re.compile(r"<input>:(-?\d+):-?\d+: (.*)")
+_NAME = lazy_pattern(r"\b(\w+)(?=(?:\s*\.\s*(\w+))?)")
+_PRESENCE_TEST = lazy_pattern(r"\bhas\s*\(\s*(\w+\.\w+)\s*\)")
+_LOCATED_ERROR = lazy_pattern(r"<input>:(-?\d+):-?\d+: (.*)")
 _MAX_ERROR = 200
 
 

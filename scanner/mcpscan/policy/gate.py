@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mcpscan.identity.exact import hides_host
 from mcpscan.model.findings import SEVERITIES, Finding
@@ -14,10 +14,12 @@ from mcpscan.policy.approval import Approvals
 from mcpscan.policy.policies import Policy
 from mcpscan.policy.subject import Subject
 from mcpscan.policy.subjects import subjects_of
-from mcpscan.report.diff import Diff
 from mcpscan.report.links import links_of, variable_of
 from mcpscan.report.pairing import pair_up
 from mcpscan.report.report import Report
+
+if TYPE_CHECKING:
+    from mcpscan.report.diff import Diff
 
 # Makes each guess at a hidden host cost about 10 ms, for someone who has a finding's id.
 _STRETCH_ROUNDS = 50_000
@@ -36,13 +38,13 @@ class _Hit(NamedTuple):
 
 
 def findings_of(
-    report: Report, policies: Sequence[Policy], approvals: Approvals, diff: Diff | None = None
+    report: Report, policies: Sequence[Policy], approvals: Approvals, diff: "Diff | None" = None
 ) -> tuple[Finding, ...]:
     return tuple(verdict.finding for verdict in verdicts_on(report, policies, approvals, diff))
 
 
 def verdicts_on(
-    report: Report, policies: Sequence[Policy], approvals: Approvals, diff: Diff | None = None
+    report: Report, policies: Sequence[Policy], approvals: Approvals, diff: "Diff | None" = None
 ) -> list[Verdict]:
     """The most severe first. The base is judged by the same policies, to tell what is new."""
     lasting = [policy for policy in policies if not policy.about_changes]

@@ -4,6 +4,7 @@ import re
 from fnmatch import fnmatchcase
 
 from mcpscan.model.errors import McpscanError
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.records import DYNAMIC
 from mcpscan.report.links import without_default_port
 
@@ -16,7 +17,7 @@ _NEVER_IN_A_NAME = {
     "oci": (r"@|:[^/*]*$", "tag or digest"),
     "url": (r"[?#]|^[^/]*//[^/]*@", "user info, query or fragment"),
 }
-_STEP_UP = re.compile(r"(?:^|/|%2f|%5c)(?:\.|%2e){2}(?:$|/|%2f|%5c)", re.IGNORECASE)
+_STEP_UP = lazy_pattern(r"(?:^|/|%2f|%5c)(?:\.|%2e){2}(?:$|/|%2f|%5c)", re.IGNORECASE)
 
 
 def matches(pattern: str, identity: str) -> bool:

@@ -1,6 +1,5 @@
 """Reads and checks policy files."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -8,11 +7,12 @@ from mcpscan.documents import BlockText, LinedDict, parse_documents
 from mcpscan.model.diagnostics import Unreadable
 from mcpscan.model.errors import McpscanError
 from mcpscan.model.findings import Severity
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.policy.environment import FIELDS, Facts, subjects_read
 from mcpscan.policy.expression import Condition, ExpressionError
 from mcpscan.rulebook.data import data_folder
 
-_PLACEHOLDER = re.compile(r"\{([a-z_.]+)\}")
+_PLACEHOLDER = lazy_pattern(r"\{([a-z_.]+)\}")
 _ITEM = "item"
 _MAX_VALUE = 240
 

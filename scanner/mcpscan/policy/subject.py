@@ -1,13 +1,15 @@
 """One thing that policies are asked about."""
 
 from collections.abc import Hashable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mcpscan.model.records import Agent, Place, Server
 from mcpscan.policy.approval import Use
 from mcpscan.policy.environment import ABSENT, Facts
-from mcpscan.report.diff import Diff
 from mcpscan.report.same_agents import host_of
+
+if TYPE_CHECKING:
+    from mcpscan.report.diff import Diff
 
 IN_A_SCAN = {**ABSENT, "aitool.scope": "project"}
 
@@ -47,5 +49,5 @@ def host_name(agent: Agent) -> str:
     return host_of(agent).replace("-", "_")
 
 
-def agent_anchor(agent: Agent, diff: Diff | None) -> Agent | None:
+def agent_anchor(agent: Agent, diff: "Diff | None") -> Agent | None:
     return diff.pairing.agents.get(agent) if diff else agent

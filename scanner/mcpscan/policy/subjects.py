@@ -1,6 +1,7 @@
 """Presents a report to policies, one subject at a time."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from mcpscan.model.definitions import Definition
 from mcpscan.model.diagnostics import Diagnostic
@@ -13,15 +14,17 @@ from mcpscan.policy.connections import delegated_connections, own_connections
 from mcpscan.policy.environment import TOOLS, Facts
 from mcpscan.policy.subject import IN_A_SCAN, Subject, agent_anchor, agent_facts, host_name
 from mcpscan.report.abilities import abilities_of
-from mcpscan.report.diff import Diff
 from mcpscan.report.links import Link
 from mcpscan.report.package_uses import Named
 from mcpscan.report.report import Report
 from mcpscan.tree.layout import is_test
 
+if TYPE_CHECKING:
+    from mcpscan.report.diff import Diff
+
 
 def subjects_of(
-    report: Report, links: Sequence[Link], approvals: Approvals, diff: Diff | None
+    report: Report, links: Sequence[Link], approvals: Approvals, diff: "Diff | None"
 ) -> Iterator[Subject]:
     yield from own_connections(report, links, approvals, diff)
     yield from delegated_connections(report, links, approvals, diff)
@@ -49,7 +52,7 @@ def _file(sort: str, found: Diagnostic, own: Facts) -> Subject:
     return Subject(sort, facts, Place(found.path, found.line or 1), found)
 
 
-def _hosts(report: Report, approvals: Approvals, diff: Diff | None) -> Iterator[Subject]:
+def _hosts(report: Report, approvals: Approvals, diff: "Diff | None") -> Iterator[Subject]:
     for agent in report.agents:
         if agent.kind == "host":
             facts = {
@@ -62,7 +65,7 @@ def _hosts(report: Report, approvals: Approvals, diff: Diff | None) -> Iterator[
             yield Subject(TOOLS, facts, place, agent_anchor(agent, diff), agent)
 
 
-def _reaches(report: Report, diff: Diff | None) -> Iterator[Subject]:
+def _reaches(report: Report, diff: "Diff | None") -> Iterator[Subject]:
     abilities = abilities_of(report)
     for agent in report.agents:
         facts = {**agent_facts(agent), **reach_facts(abilities[agent.id])}
@@ -71,7 +74,7 @@ def _reaches(report: Report, diff: Diff | None) -> Iterator[Subject]:
         yield Subject("reach", facts, place, anchor, agent, None, tuple(sorted(related)))
 
 
-def _definition(definition: Definition, diff: Diff | None) -> Iterator[Subject]:
+def _definition(definition: Definition, diff: "Diff | None") -> Iterator[Subject]:
     shared = {**IN_A_SCAN, **definition_facts(definition)}
     place = Place(definition.path, definition.line)
     anchor = diff.definitions.pairs.get(definition.id) if diff else definition.id

@@ -3,10 +3,11 @@
 import json
 import re
 
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.render.text import INVISIBLE, View, visible
 from mcpscan.report.report import Report
 
-_BEYOND_ASCII = re.compile("[^\x00-\x7e]")
+_BEYOND_ASCII = lazy_pattern("[^\x00-\x7e]")
 
 
 def render_json(report: Report, view: View) -> str:

@@ -1,12 +1,12 @@
 """Lines of a fixed width. Whatever is put on them is made visible first, and is never cut."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.render.text import View, place, visible
 
-_PATH_AND_LINE = re.compile(r"(?!\S*://)\S+:[0-9]+[),.;]* ?")
+_PATH_AND_LINE = lazy_pattern(r"(?!\S*://)\S+:[0-9]+[),.;]* ?")
 
 
 class Span(NamedTuple):

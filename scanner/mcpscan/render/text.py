@@ -4,9 +4,10 @@ import re
 from typing import NamedTuple
 
 from mcpscan.model.findings import Severity, at_least
+from mcpscan.model.patterns import lazy_pattern
 
 # Characters that move the cursor, reorder text or hide in it, and those that XML or UTF-8 forbid.
-INVISIBLE = re.compile(
+INVISIBLE = lazy_pattern(
     "[\x00-\x1f\x7f-\x9f\xad\u061c\u180e\u200b-\u200f\u2028-\u202e\u2060-\u206f\ud800-\udfff"
     "\ufdd0-\ufdef\ufeff\ufff9-\ufffb\ufffe\uffff\U000e0000-\U000e007f]"
 )

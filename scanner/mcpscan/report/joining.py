@@ -9,10 +9,11 @@ from dataclasses import replace
 from mcpscan.identity.naming import is_local, provides
 from mcpscan.model.definitions import Definition
 from mcpscan.model.diagnostics import Diagnostic
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.records import Edge, Evidence, Place, Server
 from mcpscan.report.report import Report
 
-_PORT = re.compile(r"url:[^/]+//[^/]+:([0-9]+)(?:/|$)")
+_PORT = lazy_pattern(r"url:[^/]+//[^/]+:([0-9]+)(?:/|$)")
 _PACKAGE_KINDS = ("npm:", "pypi:", "go:", "oci:")
 
 

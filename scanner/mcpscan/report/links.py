@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.records import DYNAMIC, Agent, Edge, Evidence, Server
 from mcpscan.report.report import Report
 from mcpscan.report.shipped import is_test_edge, telling_evidence
@@ -14,7 +15,7 @@ EdgeId = tuple[str, str]
 # seal hid.
 Variant = tuple[str, bytes]
 
-_DEFAULT_PORT = re.compile(
+_DEFAULT_PORT = lazy_pattern(
     r"^(url:(?:https|wss)://[^/]*):443(?=/|$)|^(url:\w+(?<!s)://[^/]*):80(?=/|$)"
 )
 

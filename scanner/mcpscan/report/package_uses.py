@@ -1,6 +1,5 @@
 """Every place where a report names a package, or another thing that can be asked about."""
 
-import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -8,6 +7,7 @@ from mcpscan.identity.naming import provides
 from mcpscan.identity.spec import ANY_REGISTRY
 from mcpscan.identity.versions import exact_version
 from mcpscan.model.packages import Release
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.records import DYNAMIC, Agent, Edge, Evidence, Server
 from mcpscan.report.report import Report
 from mcpscan.report.shipped import only_in_tests
@@ -16,7 +16,7 @@ from mcpscan.rulebook.ecosystems import ecosystem_of
 from mcpscan.rulebook.launchers import launchers
 from mcpscan.tree.layout import folders_above, is_manifest, is_test
 
-_IDENTITY = re.compile(r"(?:npm|pypi|oci|go|git|maven|nuget|url|module|command|local):")
+_IDENTITY = lazy_pattern(r"(?:npm|pypi|oci|go|git|maven|nuget|url|module|command|local):")
 
 Role = Literal["server", "bridge", "target", "preset", "deployed", "dependency", "sdk"]
 

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from mcpscan.rulebook.data import load_builtin
-from mcpscan.rulebook.globs import any_glob
+from mcpscan.rulebook.globs import Globs
 
 
 class KnownServer(NamedTuple):
@@ -58,8 +58,8 @@ class Catalog:
             if identity.endswith("/*")
         ]
         self.server_patterns: list[str] = data["server_patterns"]
-        self._server_names = any_glob(self.server_patterns)
-        self._other_names = any_glob(data["not_server_patterns"])
+        self._server_names = Globs(self.server_patterns)
+        self._other_names = Globs(data["not_server_patterns"])
 
     def server(self, identity: str) -> KnownServer | None:
         found = self._by_identity.get(identity)

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from mcpscan.rulebook.data import load_builtin
-from mcpscan.rulebook.globs import any_glob
+from mcpscan.rulebook.globs import Globs
 from mcpscan.tree.pattern_set import PatternSet
 
 
@@ -30,7 +30,7 @@ class ClientSigns:
             suffix: style for style, suffixes in data["comments"].items() for suffix in suffixes
         }
         self.no_single_quotes: list[str] = data["no_single_quotes"]
-        self.skipped_files: re.Pattern[str] = any_glob(data["skipped_files"])
+        self.skipped_files = Globs(data["skipped_files"])
         self.test_section: str = data["test_section"]
         self.import_line: str = data["import_line"]
         self.mentions = PatternSet({word: f"(?i){re.escape(word)}" for word in data["mentions"]})

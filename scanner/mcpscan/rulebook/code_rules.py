@@ -6,13 +6,14 @@ from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.rulebook.data import data_folder, load_builtin
 from mcpscan.rulebook.fields import Fields, Selector, entry_fields, fields_from, selectors_of
 from mcpscan.rulebook.packages import LANGUAGES, PackageSyntax
 from mcpscan.rulebook.server_rules import server_rules
 
 Selectors = tuple[Selector, ...]
-_TOOL_FIELD = re.compile("tool|mcp", re.IGNORECASE)
+_TOOL_FIELD = lazy_pattern("tool|mcp", re.IGNORECASE)
 
 
 def listed(written: str | Sequence[str] | None) -> tuple[str, ...]:

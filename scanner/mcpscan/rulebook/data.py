@@ -21,11 +21,18 @@ def load_builtin(relative: str) -> Any:
     PyYAML's own constructor is the slow part of loading, on every scan. A test shows that the two
     agree on each file.
     """
+    with open(f"{data_folder('rules')}/{relative}", "rb") as file:
+        return _plain(_loader()(file.read()).get_single_node())
+
+
+@cache
+def _loader() -> Any:
     import yaml
 
-    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-    with open(f"{data_folder('rules')}/{relative}", "rb") as file:
-        return _plain(yaml.compose(file.read(), loader))
+    # Our files need no tags, and working them out is a third of the time. This built-in takes any
+    # arguments, and is quicker to call than a Python function.
+    no_tags = dict.fromkeys(("resolve", "descend_resolver", "ascend_resolver"), "".format)
+    return type("Loader", (getattr(yaml, "CBaseLoader", yaml.BaseLoader),), no_tags)
 
 
 def _plain(node: Any) -> Any:

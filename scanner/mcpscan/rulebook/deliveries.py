@@ -4,6 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.rulebook.data import load_builtin
 
 
@@ -30,7 +31,7 @@ class Deliveries(NamedTuple):
 def deliveries() -> Deliveries:
     data = load_builtin("deliveries.yaml")
     patterns = {
-        key: re.compile(data[key])
+        key: lazy_pattern(data[key])
         for key in ("runs", "writes", "sends", "carriers", "shows", "parses", "prints")
     }
     return Deliveries(**{**data, **patterns, "page_suffixes": tuple(data["page_suffixes"])})

@@ -7,12 +7,13 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from mcpscan.model.definitions import EffectKind
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.rulebook.data import data_folder, load_builtin
 
 # In a rule's `call`: the imported module is itself the function.
 WHOLE_MODULE = "<module>"
-_NAME_BREAK = re.compile(r"[./]")
-_MAJOR_VERSION = re.compile(r"/v\d+(?=[./]|$)")
+_NAME_BREAK = lazy_pattern(r"[./]")
+_MAJOR_VERSION = lazy_pattern(r"/v\d+(?=[./]|$)")
 
 
 def words_of(data: Mapping[str, Any], key: str) -> tuple[str, ...]:

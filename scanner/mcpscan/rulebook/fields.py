@@ -1,11 +1,11 @@
 """Where an API or a config dialect keeps each fact about a server."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.records import Approval, Transport
 from mcpscan.rulebook.data import load_builtin
 
@@ -33,7 +33,7 @@ SELECTED_FIELDS = (
     "secrets",
 )
 CONSTANT_FIELDS = ("like", "transport", "url_transport", "url_endings", "appended_path", "runner")
-_NOT_LETTERS = re.compile("[^a-z]")
+_NOT_LETTERS = lazy_pattern("[^a-z]")
 
 
 @dataclass(frozen=True, slots=True, eq=False)

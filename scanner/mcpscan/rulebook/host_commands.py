@@ -1,11 +1,11 @@
 """Command lines that configure a host, and where scripts are, from rules/host_commands.yaml."""
 
-import re
 from functools import cache
 from typing import Any, NamedTuple
 
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.rulebook.data import load_builtin
-from mcpscan.rulebook.globs import any_glob
+from mcpscan.rulebook.globs import Globs
 
 
 class Installer(NamedTuple):
@@ -29,7 +29,7 @@ class HostCommands:
             Installer(row["identities"], row["verb"].split(), row["launch"].split(), "many" in row)
             for row in data["installers"]
         ]
-        self.printers = any_glob(data["printers"])
+        self.printers = Globs(data["printers"])
         self.shells: list[str] = data["shells"]
         self.remote_shells: list[str] = data["remote_shells"]
         self.filters: list[str] = data["filters"]
@@ -37,14 +37,14 @@ class HostCommands:
         self.appliers: list[str] = data["appliers"]
         self.finders: list[str] = data["finders"]
         self.interpreters: list[str] = data["interpreters"]
-        self.shell_files = any_glob(data["shell_files"])
+        self.shell_files = Globs(data["shell_files"])
         self.host_files: dict[str, str] = data["host_files"]
-        self.make_files = any_glob(data["make_files"])
-        self.structured_files = any_glob(data["structured_files"])
+        self.make_files = Globs(data["make_files"])
+        self.structured_files = Globs(data["structured_files"])
         self.mentions = [word.encode() for word in data["mentions"]]
-        self.signs = re.compile("|".join(data["signs"]).encode())
-        self.script_signs = re.compile("|".join(data["signs"] + data["script_signs"]).encode())
-        self.addition = re.compile(data["addition"])
+        self.signs = lazy_pattern("|".join(data["signs"]).encode())
+        self.script_signs = lazy_pattern("|".join(data["signs"] + data["script_signs"]).encode())
+        self.addition = lazy_pattern(data["addition"])
         self.script_keys: list[str] = data["script_keys"]
         self.variable_keys: list[str] = data["variable_keys"]
         self.server_map_keys: list[str] = data["server_map_keys"]

@@ -1,11 +1,10 @@
 """General launchers, from rules/launchers.yaml, and grants, from rules/grants.yaml."""
 
-import re
 from functools import cache
 from typing import Any, NamedTuple
 
 from mcpscan.rulebook.data import load_builtin
-from mcpscan.rulebook.globs import any_glob
+from mcpscan.rulebook.globs import Globs
 from mcpscan.rulebook.runners import Runner, runner_of
 
 
@@ -17,9 +16,9 @@ class Launcher(NamedTuple):
 
 class GrantRule(NamedTuple):
     grant: str
-    names: re.Pattern[str]
+    names: Globs
     # The values that give the grant. With none, any value that means "on" does.
-    values: re.Pattern[str] | None
+    values: Globs | None
     # The runners whose own flags it is about. With none, it is about the server's settings.
     runners: frozenset[str]
 
@@ -63,7 +62,5 @@ def grant_rules() -> GrantRules:
 
 
 def _grant_rule(row: dict[str, Any]) -> GrantRule:
-    values = any_glob(row["values"]) if "values" in row else None
-    return GrantRule(
-        row["grant"], any_glob(row["names"]), values, frozenset(row.get("runners", ()))
-    )
+    values = Globs(row["values"]) if "values" in row else None
+    return GrantRule(row["grant"], Globs(row["names"]), values, frozenset(row.get("runners", ())))

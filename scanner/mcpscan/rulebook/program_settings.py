@@ -1,9 +1,9 @@
 """rules/program_settings.yaml: where a scanned program takes its own settings from."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
-from typing import TypeAlias
-
-import msgspec
+from typing import Any, NamedTuple, TypeAlias
 
 from mcpscan.rulebook.data import load_builtin
 
@@ -11,34 +11,31 @@ from mcpscan.rulebook.data import load_builtin
 ArgumentPaths: TypeAlias = str | list[str]
 
 
-class _Section(msgspec.Struct, frozen=True, eq=False, forbid_unknown_fields=True):
-    pass
-
-
-class Declaration(_Section, frozen=True):
+class Declaration(NamedTuple):
     name: ArgumentPaths = ""
     value: ArgumentPaths = ""
     variable: ArgumentPaths = ""
     file: ArgumentPaths = ""
     folder_by: str = ""
-    suffixes: tuple[str, ...] = ("",)
+    suffixes: Sequence[str] = ("",)
     is_ini: bool = False
 
 
-class SettingStore(_Section, frozen=True):
+@dataclass(frozen=True, eq=False)
+class SettingStore:
     packages: list[str]
     declared_by: dict[str, Declaration]
     noun: str = "setting"
-    read_by: tuple[str, ...] = ()
+    read_by: Sequence[str] = ()
     name_parts: int = 1
-    attributes_of: tuple[str, ...] = ()
+    attributes_of: Sequence[str] = ()
     fallback: ArgumentPaths = ""
     gives_value: bool = False
     variables: str = ""
     prefix_by: str = ""
 
 
-class StructLoader(_Section, frozen=True):
+class StructLoader(NamedTuple):
     package: str
     calls: list[str]
     into: int
@@ -49,14 +46,14 @@ class StructLoader(_Section, frozen=True):
     key: ArgumentPaths = ""
 
 
-class SettingsClasses(_Section, frozen=True):
+class SettingsClasses(NamedTuple):
     bases: list[str]
     aliases: list[str]
     prefix: list[str]
     nested_delimiter: list[str]
 
 
-class ProgramSettings(_Section, frozen=True):
+class ProgramSettings(NamedTuple):
     stores: list[SettingStore]
     flag_destination: str
     struct_loaders: list[StructLoader]
@@ -66,7 +63,16 @@ class ProgramSettings(_Section, frozen=True):
 
 @cache
 def program_settings() -> ProgramSettings:
-    return msgspec.convert(load_builtin("program_settings.yaml"), ProgramSettings)
+    data = load_builtin("program_settings.yaml")
+    data["stores"] = list(map(_store, data["stores"]))
+    data["struct_loaders"] = [StructLoader(**row) for row in data["struct_loaders"]]
+    data["settings_classes"] = SettingsClasses(**data["settings_classes"])
+    return ProgramSettings(**data)
+
+
+def _store(row: dict[str, Any]) -> SettingStore:
+    declared = {call: Declaration(**fields) for call, fields in row["declared_by"].items()}
+    return SettingStore(**{**row, "declared_by": declared})
 
 
 @cache

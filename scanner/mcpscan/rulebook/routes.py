@@ -1,11 +1,12 @@
 """How a dialect says where in a document something stands. docs/configs.md has the syntax."""
 
-import re
 from functools import cache
 from typing import NamedTuple
 
-_STEP = re.compile(r'(?:"(?P<quoted>[^"]+)"|(?P<key>[^]["."]*))(?P<tests>(?:\[[^]]+\])*)(?:\.|$)')
-_WILDCARD = re.compile(r"[*?]")
+from mcpscan.model.patterns import lazy_pattern
+
+_STEP = lazy_pattern(r'(?:"(?P<quoted>[^"]+)"|(?P<key>[^]["."]*))(?P<tests>(?:\[[^]]+\])*)(?:\.|$)')
+_WILDCARD = lazy_pattern(r"[*?]")
 
 
 class Condition(NamedTuple):

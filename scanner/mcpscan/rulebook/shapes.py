@@ -4,10 +4,11 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.rulebook.data import load_builtin
 from mcpscan.rulebook.fields import Fields, fields_from
 
-_PUNCTUATION = re.compile("[^a-z0-9]")
+_PUNCTUATION = lazy_pattern("[^a-z0-9]")
 
 
 class Shapes(NamedTuple):
@@ -48,25 +49,25 @@ def shapes() -> Shapes:
         frozenset(data["fields"]["url"]),
         tuple(data["fields"]["transport_from"]),
         frozenset(data["wrappers"]),
-        re.compile(data["says_mcp"]),
-        re.compile(data["lists_servers"]),
-        re.compile(data["lists_matchers"]),
+        lazy_pattern(data["says_mcp"]),
+        lazy_pattern(data["lists_servers"]),
+        lazy_pattern(data["lists_matchers"]),
         frozenset(data["distinctive_transports"]),
         frozenset(data["vague_transports"]),
         frozenset(data["other_types"]),
         frozenset(data["serving_keys"]),
         frozenset(data["serving_containers"]),
         frozenset(data["page_hosts"]),
-        re.compile(data["page_urls"]),
-        re.compile(data["wrapper_endings"]),
+        lazy_pattern(data["page_urls"]),
+        lazy_pattern(data["wrapper_endings"]),
         frozenset(data["process_tables"]),
         frozenset(data["other_services"]),
-        re.compile(data["prose_keys"]),
+        lazy_pattern(data["prose_keys"]),
         frozenset(data["page_keys"]),
-        re.compile(data["tooling"]),
-        re.compile(data["lists_tools"]),
-        re.compile(data["names_one_server"]),
-        re.compile(data["config_folders"]),
+        lazy_pattern(data["tooling"]),
+        lazy_pattern(data["lists_tools"]),
+        lazy_pattern(data["names_one_server"]),
+        lazy_pattern(data["config_folders"]),
     )
 
 

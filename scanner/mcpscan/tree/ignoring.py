@@ -4,21 +4,21 @@ pathspec reads each pattern, and RE2 matches all of them at once. Python's own `
 pass for each pattern, and years for one such as `*a*a*a…b`.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from mcpscan.model.diagnostics import Diagnostic
+from mcpscan.model.patterns import lazy_pattern
 
 IGNORE_FILES = (".gitignore", ".ignore")
 IGNORE_FILE_LIMIT = 1 << 20
 _MAX_MATCHER_BYTES = 64 << 20
 # pathspec shortens a pattern that ends so into one that matches only a path's start.
-_FINAL_STARS = re.compile(r"(^!?|/)(\*\*?)(/? *)$")
+_FINAL_STARS = lazy_pattern(r"(^!?|/)(\*\*?)(/? *)$")
 # The line that ignores a built Go program also matches the folder of its source. Git goes on
 # tracking that, but an exported tree has no index to say so.
-_GO_PROGRAM = re.compile(r"(?:^|/)cmd/[^/]+/main\.go$")
+_GO_PROGRAM = lazy_pattern(r"(?:^|/)cmd/[^/]+/main\.go$")
 
 
 class IgnorePatterns:

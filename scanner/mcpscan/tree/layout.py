@@ -1,28 +1,29 @@
 """What a path's name says about the file."""
 
 import posixpath
-import re
 from collections.abc import Iterator
+
+from mcpscan.model.patterns import lazy_pattern
 
 _MANIFESTS = frozenset(
     {"package.json", "pyproject.toml", "Pipfile", "setup.cfg", "setup.py", "go.mod"}
     | {"pom.xml", "build.gradle", "build.gradle.kts"}
 )
 # Each match of the next two patterns has one of these, and they are slow to rule a path out.
-_TEST_WORD = re.compile("est|spec|mocks|fixtures|e2e")
-_TEST_FILE = re.compile(
+_TEST_WORD = lazy_pattern("est|spec|mocks|fixtures|e2e")
+_TEST_FILE = lazy_pattern(
     r"(?:^|/)(?:test_[^/]*|tests|conftest)\.py$"
     r"|_test\.(?:py|go)$"
     r"|\.(?:test|spec|test-d)\.[cm]?[jt]sx?$"
 )
-_TEST_FOLDER = re.compile(
+_TEST_FOLDER = lazy_pattern(
     r"(?:^|/)(?:tests?|__tests__|__mocks__|(?:__)?fixtures(?:__)?|testdata|e2e"
     r"|(?:unit|integration|e2e)[-_]tests?"
     # Gradle's other source sets, and .NET's test projects.
     r"|src/(?:[a-z]+Test|testFixtures)|(?:Unit|Integration)?Tests|[^/]+\.(?:\w*Tests|Test))/"
 )
 # Below these folders, a name is part of a URL or of a Java package, and says nothing of tests.
-_SERVED_BY_PATH = re.compile(
+_SERVED_BY_PATH = lazy_pattern(
     r"(?:^|/)(?:app/(?:[^/]+/)*(?:route|page|layout)"
     r"|routes/(?:[^/]+/)*(?:\+[\w.]+|route)"
     r"|(?:pages/api|server/(?:api|routes))/(?:(?!__)[^/]+/)*[^/]+)\.[cm]?[jt]sx?$"

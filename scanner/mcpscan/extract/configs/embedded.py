@@ -1,13 +1,13 @@
 """JSON that stands inside a string: an action's input, a here-document, a quoted argument."""
 
-import re
 from collections.abc import Iterator
 
 from mcpscan.documents.json_reader import read_leading_json
 from mcpscan.model.diagnostics import Unreadable
+from mcpscan.model.patterns import lazy_pattern
 
-_START = re.compile(r'\{\s*+(\\?)"')
-_ESCAPED = re.compile(r'\\(["\\$])')
+_START = lazy_pattern(r'\{\s*+(\\?)"')
+_ESCAPED = lazy_pattern(r'\\(["\\$])')
 _MAX_STARTS = 100
 
 

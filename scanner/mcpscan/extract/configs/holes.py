@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 
 from mcpscan.documents import BlockText, LinedDict, LinedList, Syntax, parse_text
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.text import ROOT
 
-_UNKNOWN = re.compile(f"\ufdd0[0-9a-f]*+\ufdd1|{ROOT[1:]}")
-_ALONE_ON_LINE = re.compile("(?m)^(?:[ \t]*+\ufdd0[0-9a-f]*+\ufdd1)++[ \t]*+$")
+_UNKNOWN = lazy_pattern(f"\ufdd0[0-9a-f]*+\ufdd1|{ROOT[1:]}")
+_ALONE_ON_LINE = lazy_pattern("(?m)^(?:[ \t]*+\ufdd0[0-9a-f]*+\ufdd1)++[ \t]*+$")
 _BARE_WORD = r"""[^\s"'\[\]{},:=]++"""
-_JSON_TOKEN = re.compile(rf'"(?:[^"\\\n]++|\\.)*+"?|//[^\n]*+|[\[\]{{}},:]|{_BARE_WORD}')
-_TOML_TOKEN = re.compile(
+_JSON_TOKEN = lazy_pattern(rf'"(?:[^"\\\n]++|\\.)*+"?|//[^\n]*+|[\[\]{{}},:]|{_BARE_WORD}')
+_TOML_TOKEN = lazy_pattern(
     rf""""(?:[^"\\\n]++|\\.)*+"?|'[^'\n]*+'?|#[^\n]*+|[\[\]{{}},=\n]|{_BARE_WORD}"""
 )
 

@@ -1,6 +1,5 @@
 """Whole documents inside a config's strings: a variable's value, or a file in a ConfigMap."""
 
-import re
 from typing import NamedTuple
 
 from mcpscan.documents import BlockText, LinedDict, LinedList, Syntax, syntax_of
@@ -10,14 +9,15 @@ from mcpscan.extract.configs.holes import parse_with_holes
 from mcpscan.extract.configs.walking import Hit
 from mcpscan.extract.shapes import says_mcp
 from mcpscan.model.diagnostics import Unreadable
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.text import fill_holes
 from mcpscan.rulebook.hosts import DialectIndex
 from mcpscan.rulebook.shapes import folded, shapes
 
-_ASSIGNMENT = re.compile(r"([\w.-]{1,200})=")
-_JSON_START = re.compile(r'\s*+(?:\{|\[\s*+(?:\{|"[^"\n]*+"\s*+(?:,|\]\s*+\Z)))')
-_TOML_LINE = re.compile(r"""(?m)^[ \t]*+(?:\[\[?[\w"'][^\n]*\][ \t]*+$|[\w."'-]++[ \t]*+=)""")
-_YAML_LINE = re.compile(r"""(?m)^[ \t]*+(?:- )?[\w"'.-]++:(?:[ \t]|$)""")
+_ASSIGNMENT = lazy_pattern(r"([\w.-]{1,200})=")
+_JSON_START = lazy_pattern(r'\s*+(?:\{|\[\s*+(?:\{|"[^"\n]*+"\s*+(?:,|\]\s*+\Z)))')
+_TOML_LINE = lazy_pattern(r"""(?m)^[ \t]*+(?:\[\[?[\w"'][^\n]*\][ \t]*+$|[\w."'-]++[ \t]*+=)""")
+_YAML_LINE = lazy_pattern(r"""(?m)^[ \t]*+(?:- )?[\w"'.-]++:(?:[ \t]|$)""")
 
 
 class Text(NamedTuple):

@@ -1,37 +1,37 @@
 """Turns a Helm or Jinja template into text with holes, which can be parsed."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping
 
 from mcpscan.documents.limits import MAX_DEPTH, too_deep
 from mcpscan.model.diagnostics import Unreadable
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.text import WITHHELD, hole, literal, names_credential
 
 MAX_BRANCHES = 16
 
 # `${{ … }}` is GitHub's, and is read as a variable.
-_OPENER = re.compile(r"\{(?:(?<!\$\{)\{|%)")
-_OPENS = re.compile(r"(?:if|range|with|define|block|for|macro|raw)\b")
-_BRANCHES = re.compile(r"(?:else|elif)\b")
-_CLOSES = re.compile(r"end\w*+\Z")
-_IS_SILENT = re.compile(r"/\*|set\b|\$\w*+\s*+:?=")
-_VALUE = re.compile(r"\.Values\.([\w.]++)")
-_DEFAULT = re.compile(r"""\bdefault[ (]\s*+(?:"([^"\\]*+)"|'([^'\\]*+)'|(\d++))""")
+_OPENER = lazy_pattern(r"\{(?:(?<!\$\{)\{|%)")
+_OPENS = lazy_pattern(r"(?:if|range|with|define|block|for|macro|raw)\b")
+_BRANCHES = lazy_pattern(r"(?:else|elif)\b")
+_CLOSES = lazy_pattern(r"end\w*+\Z")
+_IS_SILENT = lazy_pattern(r"/\*|set\b|\$\w*+\s*+:?=")
+_VALUE = lazy_pattern(r"\.Values\.([\w.]++)")
+_DEFAULT = lazy_pattern(r"""\bdefault[ (]\s*+(?:"([^"\\]*+)"|'([^'\\]*+)'|(\d++))""")
 # What may stand beside a value and its default without changing the text.
-_HARMLESS = re.compile(r"\b(?:s?quote|toString|trim|int|toJson|toYaml|n?indent \d++)\b|[\s|()$]")
-_JINJA_NAME = re.compile(r"[\w.]++(?=\s*+\|\s*+default\()")
+_HARMLESS = lazy_pattern(r"\b(?:s?quote|toString|trim|int|toJson|toYaml|n?indent \d++)\b|[\s|()$]")
+_JINJA_NAME = lazy_pattern(r"[\w.]++(?=\s*+\|\s*+default\()")
 # The name of a template or of a value. A literal is passed over, as it may be a secret.
-_NAME = re.compile(
+_NAME = lazy_pattern(
     r"""(?:include|template) "([\w.-]++)"|"[^"]*+"?|'[^']*+'?|`[^`]*+`?|\b([A-Za-z_][\w.]*+)"""
 )
 _MAX_VALUE = 2048
 # `key: {{ include … }}` before more of that key's lines.
-_HOLE_BEFORE_BLOCK = re.compile(
+_HOLE_BEFORE_BLOCK = lazy_pattern(
     "(?m)^(( *+)[\\w.-]++:) ++\ufdd0[0-9a-f]*+\ufdd1 *+$(?=\n++\\2(?: +\\S|- ))"
 )
 # A loop puts a comma before each item but the first.
-_LEADING_COMMA = re.compile(r"\[ *+,")
+_LEADING_COMMA = lazy_pattern(r"\[ *+,")
 
 
 def is_template(text: str) -> bool:

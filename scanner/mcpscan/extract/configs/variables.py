@@ -8,6 +8,7 @@ from typing import Any
 from mcpscan.extract.configs.budget import Budget
 from mcpscan.extract.configs.found import Source
 from mcpscan.extract.configs.walking import Hit, Walker
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.text import ROOT, WITHHELD, fill_holes, hole, names_credential
 from mcpscan.rulebook.hosts import shared_data
 from mcpscan.rulebook.routes import route_of
@@ -15,7 +16,7 @@ from mcpscan.rulebook.routes import route_of
 _MAX_NESTING = 4
 _MAX_TEXT = 32_768
 _MAX_INPUT_DEFAULT = 1024
-_MAY_HOLD_VARIABLE = re.compile(r"[$%{=]|os\.")
+_MAY_HOLD_VARIABLE = lazy_pattern(r"[$%{=]|os\.")
 
 
 class Declarations:

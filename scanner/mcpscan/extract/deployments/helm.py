@@ -1,7 +1,6 @@
 """Helm charts: the variables that their values files set."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -10,9 +9,10 @@ from mcpscan.extract.configs.templates import renderings
 from mcpscan.extract.deployments.kubernetes import CLUSTER
 from mcpscan.extract.deployments.workload import Setting, Workload, settings_in, table, text
 from mcpscan.model.diagnostics import Unreadable
+from mcpscan.model.patterns import lazy_pattern
 
-_VARIABLES_KEY = re.compile(r"(?i)env|config|settings|^data$")
-_VARIABLE_NAME = re.compile(r"[A-Z][A-Z0-9_]*")
+_VARIABLES_KEY = lazy_pattern(r"(?i)env|config|settings|^data$")
+_VARIABLE_NAME = lazy_pattern(r"[A-Z][A-Z0-9_]*")
 
 
 def overlaid(base: Any, values: Any) -> Any:

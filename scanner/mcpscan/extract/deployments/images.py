@@ -9,13 +9,14 @@ from mcpscan.documents.limits import MAX_BYTES
 from mcpscan.extract.deployments.workload import Setting, Workload, is_inside, value_of_variable
 from mcpscan.identity.shell import split_script
 from mcpscan.languages.known import language_of
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.records import ROOT_PROJECT, Place
 from mcpscan.model.text import hole
 from mcpscan.tree.base import Tree
 from mcpscan.tree.decoding import to_text
 from mcpscan.tree.layout import join_inside
 
-_VARIABLE = re.compile(r"\$\$|\$(\w+)|\$\{(\w+)(?:(:?[-?+])([^{}]*))?\}")
+_VARIABLE = lazy_pattern(r"\$\$|\$(\w+)|\$\{(\w+)(?:(:?[-?+])([^{}]*))?\}")
 _MAX_NESTING = 4
 _MAX_VALUE = 1 << 15
 

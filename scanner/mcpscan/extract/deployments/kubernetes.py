@@ -17,9 +17,10 @@ from mcpscan.extract.deployments.workload import (
     text,
     value_of_variable,
 )
+from mcpscan.model.patterns import lazy_pattern
 
 CLUSTER = "cluster"
-_REFERENCE = re.compile(r"\$\((\w+)\)")
+_REFERENCE = lazy_pattern(r"\$\((\w+)\)")
 _MAX_VALUE = 1 << 15
 
 

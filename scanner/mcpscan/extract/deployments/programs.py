@@ -12,12 +12,13 @@ from mcpscan.extract.deployments.kubernetes import CLUSTER
 from mcpscan.extract.deployments.workload import Workload, is_inside
 from mcpscan.languages.known import language_of
 from mcpscan.model.diagnostics import Unreadable
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.model.records import ROOT_PROJECT
 from mcpscan.tree.base import Tree
 from mcpscan.tree.decoding import to_text
 from mcpscan.tree.layout import folders_above, is_manifest
 
-_PROJECT_NAME = re.compile(r"""(?m)(?:"name"\s*:|^name\s*=|^module)\s*["']?([@\w./-]+)""")
+_PROJECT_NAME = lazy_pattern(r"""(?m)(?:"name"\s*:|^name\s*=|^module)\s*["']?([@\w./-]+)""")
 _NAMED_BY_COMMAND = 1 << 20
 
 

@@ -1,6 +1,5 @@
 """pyproject.toml, Pipfile, setup.cfg and inline script metadata."""
 
-import configparser
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -60,6 +59,8 @@ def read_script(text: str) -> Manifest:
 
 
 def read_setup_cfg(text: str) -> Manifest:
+    import configparser
+
     parser = configparser.RawConfigParser(strict=False, inline_comment_prefixes=("#",))
     try:
         parser.read_string(text)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from xml.parsers import expat
 
 from mcpscan.documents.limits import MAX_DEPTH, too_deep
 from mcpscan.model.diagnostics import Unreadable
@@ -38,6 +37,8 @@ class Element:
 
 def parse_xml(text: str) -> Element:
     """The root element. Raises Unreadable."""
+    from xml.parsers import expat
+
     parser, path = expat.ParserCreate(), [Element("")]
 
     def start(name: str, attributes: dict[str, str]) -> None:
