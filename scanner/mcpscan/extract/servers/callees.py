@@ -143,28 +143,43 @@ class Resolver:
         self._keep = keep
         self._by_types: dict[ir.Expr, Callees | None] = {}
         self._too_costly: set[ir.Expr] = set()
+        # The callees that are the same in every run of their function.
+        self.fixed: dict[ir.Expr, Callees] = {}
 
-    def of_call(self, call: ir.Call, frame: Frame, is_argument: bool) -> Callees:
+    def is_quiet(self, written: ir.Expr, frame: Frame) -> bool:
+        """Whether a method's name is enough to tell that it has no effect."""
+        name = ir.last_name(written) if isinstance(written, ir.Get) else None
+        if name in self._rules.quiet and not _is_on_receiver(written, frame):
+            return True
+        return is_made_up(name)
+
+    def of_call(self, call: ir.Call, frame: Frame, is_argument: Callable[[], bool]) -> Callees:
         found = self.callees(call.callee, frame, is_argument, call)
         functions = narrowed(found.functions, call, self._ev.language.counts_arguments)
         return found if functions is found.functions else replace(found, functions=functions)
 
     def callees(
-        self, written: ir.Expr, frame: Frame, is_argument: bool, call: ir.Call | None = None
+        self,
+        written: ir.Expr,
+        frame: Frame,
+        is_argument: Callable[[], bool],
+        call: ir.Call | None = None,
     ) -> Callees:
         """First by declared types, then by this call's own values, and last by the method's name.
 
         `is_argument`: the receiver is made from a tool's argument, so it is most likely plain data.
         """
-        name = ir.last_name(written) if isinstance(written, ir.Get) else None
-        if (name in self._rules.quiet and not _is_on_receiver(written, frame)) or is_made_up(name):
+        if self.is_quiet(written, frame):
             return Callees()
         if written not in self._by_types:
             general = running.summary_frame(self._ev, frame.scope)
-            self._by_types[written] = self._bounded(written, general, _all_values)
+            typed = self._by_types[written] = self._bounded(written, general, _all_values)
+            if typed and (typed.is_library_call or (typed.is_found and _is_global(written, frame))):
+                self.fixed[written] = typed
+        if written in self.fixed:
+            return self.fixed[written]
         typed = self._by_types[written]
-        if typed and (typed.is_library_call or (typed.is_found and _is_global(written, frame))):
-            return typed
+        name = ir.last_name(written) if isinstance(written, ir.Get) else None
         if typed is None and self._is_on_data(written):
             # With the callers' values to evaluate as well, it only costs more.
             self._too_costly.add(written)
@@ -183,13 +198,12 @@ class Resolver:
                 return found
         if not name or any(found and found.reflects for found in (exact, typed)):
             return Callees(is_unknown=True)
-        guess = self._guessed(name, frame, is_argument, call)
-        if not (guess.is_own or guess.rules or is_argument) and (
-            rules := self._by_receiver(written)
-        ):
+        is_data = is_argument()
+        guess = self._guessed(name, frame, is_data, call)
+        if not (guess.is_own or guess.rules or is_data) and (rules := self._by_receiver(written)):
             return Callees(rules=rules, is_unknown=True)
         # A method of an object that a known library made is most likely that library's.
-        guess.is_unknown &= not (any(c and c.libraries for c in (exact, typed)) or is_argument)
+        guess.is_unknown &= not (any(c and c.libraries for c in (exact, typed)) or is_data)
         return guess
 
     def _by_receiver(self, written: ir.Expr) -> list[EffectRule]:

@@ -53,8 +53,12 @@ def text_of(content: Content) -> str:
 
 
 def is_marked(content: Content) -> bool:
-    text = text_of(content)
+    text = content if isinstance(content, str) else content.text
     return ARGUMENT in text or TOOL_NAME in text or WRITTEN in text
+
+
+def holds_tool_name(content: Content) -> bool:
+    return TOOL_NAME in text_of(content)
 
 
 def concatenated(parts: Iterable[Content]) -> str:
@@ -139,9 +143,11 @@ def with_member(content: Content, path: Sequence[object], value: Content) -> Con
 def either(options: Iterable[Content]) -> Content:
     """One content for several: the one that an argument has the most say in."""
     options = list(options)
+    if len(options) < 2:
+        return options[0] if options else OTHER
     maps = [option for option in options if isinstance(option, Fields)]
     if len(maps) < 2:
-        return min(options, key=_rank, default=OTHER)
+        return min(options, key=_rank)
     keys = dict.fromkeys(key for found in maps for key, _ in found.fields)
     fields = {key: either(member(option, key) for option in options) for key in keys}
     return fields_of(fields, either(o.rest if isinstance(o, Fields) else o for o in options))

@@ -14,8 +14,14 @@ from mcpscan.rulebook.effects import EffectRules
 
 class Branches:
     def __init__(
-        self, activation: Activation, evaluate: Callable[[ir.Expr], Results], rules: EffectRules
+        self,
+        activation: Activation,
+        evaluate: Callable[[ir.Expr], Results],
+        rules: EffectRules,
+        is_dispatched: bool,
     ) -> None:
+        """`is_dispatched`: the walk began at a handler that is told the tool's name."""
+        self._is_dispatched = is_dispatched
         self._activation, self._evaluate, self._rules = activation, evaluate, rules
         self._known: dict[ir.Guard, list[Choices]] = {}
 
@@ -26,8 +32,10 @@ class Branches:
         if guard not in self._known:
             # The test may call something that stands in this very branch.
             self._known[guard] = [DIRECT]
-            ways = [DIRECT] if guard.test is None else self._ways(guard.test, guard.taken)
-            self._known[guard] = ways and _both(ways, self.ways_into(guard.outer))
+            ways = self.ways_into(guard.outer)
+            if ways and guard.test is not None:
+                ways = _both(self._ways(guard.test, guard.taken), ways)
+            self._known[guard] = ways
         return self._known[guard]
 
     def _ways(self, test: ir.Expr, wanted: bool) -> list[Choices]:
@@ -38,7 +46,7 @@ class Branches:
             if wanted == (test.operator == "and"):
                 return _both(left, right)
             return [DIRECT] if DIRECT in left or DIRECT in right else left + right
-        is_about_name = self._is_about_name(test)
+        is_about_name = self._is_dispatched and self._is_about_name(test)
         if not is_about_name and not self._compares_parameter(test):
             return [DIRECT]
         outcomes = self._evaluate(self._as_operation(test))

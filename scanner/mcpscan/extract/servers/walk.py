@@ -34,6 +34,7 @@ from mcpscan.evaluate.values import (
 )
 from mcpscan.extract.servers import contents, library_calls
 from mcpscan.extract.servers.activation import Activation
+from mcpscan.extract.servers.bodies import Body
 from mcpscan.extract.servers.callees import Callees, Resolver
 from mcpscan.extract.servers.contents import OTHER, Content, either, is_marked
 from mcpscan.extract.servers.dispatch import Branches
@@ -85,6 +86,7 @@ class _Running:
     branches: Branches
     summary: Summary
     closures_run: set[ir.Scope] = field(default_factory=set)
+    callees: dict[ir.Call, Callees] = field(default_factory=dict)
 
 
 class Walker:
@@ -93,11 +95,13 @@ class Walker:
         self._resolver = Resolver(project, self._kept)
         self._summaries: dict[Hashable, list[Summary]] = {}
         self._tools_own: dict[Hashable, list[Summary]] = {}
+        self._bodies: dict[ir.Scope, Body] = {}
+        self._handing_over: dict[ir.Call, bool] = {}
         self._meanings: dict[Lazy, frozenset[Hashable]] = {}
         self._too_costly: set[ir.Expr] = set()
         self._running: dict[Frame, _Running] = {}
         self._choices, self._ways, self._last_step = DIRECT, [DIRECT], 0
-        self._spare_steps = 0
+        self._spare_steps, self._is_dispatched = 0, False
 
     def expect(self, tools: int) -> None:
         self._spare_steps = min(tools * _SPARE_STEPS, _MOST_SPARE_STEPS)
@@ -110,6 +114,7 @@ class Walker:
         allowed = self._project.steps + MAX_TOOL_STEPS
         self._last_step = allowed + self._spare_steps
         self._running, self._tools_own = {}, {}
+        self._is_dispatched = any(map(contents.holds_tool_name, given.positional))
         self._ev.focus_on(handler)
         summary = self._summary(handler, args, given)
         self._spare_steps = max(0, self._last_step - max(allowed, self._project.steps))
@@ -145,14 +150,17 @@ class Walker:
         outer = self._running.get(function.parent)
         if outer:
             outer.closures_run.add(scope)
-        activation = Activation(
-            frame, given, outer.activation if outer else None, self._rules, self._call, self._got
-        )
+        if scope not in self._bodies:
+            self._bodies[scope] = Body(scope, self._rules)
+        body, around = self._bodies[scope], outer.activation if outer else None
+        activation = Activation(frame, body, given, around, self._rules, self._call, self._got)
         summary.has_argument = activation.is_marked
-        branches = Branches(activation, partial(self._outcomes, frame), self._rules)
-        self._running[frame] = _Running(activation, branches, summary)
-        for call in activation.calls:
-            activation.content(call)
+        outcomes = partial(self._outcomes, frame)
+        branches = Branches(activation, outcomes, self._rules, self._is_dispatched)
+        running = self._running[frame] = _Running(activation, branches, summary)
+        for call in body.calls:
+            if call not in body.idle:
+                self._follow(running, call)
         summary.returned = activation.returned()
         del self._running[frame]
         (self._summaries if summary.is_shared else self._tools_own).setdefault(key, []).append(
@@ -228,29 +236,64 @@ class Walker:
         self._kept(results)
         return [result for result in results if result[1].agrees(self._choices)]
 
-    def _call(self, activation: Activation, call: ir.Call) -> Content:
-        running = self._running.get(activation.frame)
-        ways = running.branches.ways_into(call.guard) if running else []
-        if running is None or not ways:
-            return OTHER
-        summary, frame = running.summary, activation.frame
+    def _follow(self, running: _Running, call: ir.Call) -> None:
+        """What a call is given is worked out only if it leads somewhere, or its result does."""
+        activation = running.activation
+        hands_over = self._may_hand_over(call, activation)
+        if not hands_over and self._resolver.is_quiet(call.callee, activation.frame):
+            activation.body.idle.add(call)
+        elif callees := self._callees(running, call):
+            if hands_over or callees.is_own or callees.rules:
+                activation.content(call)
+            elif callees.is_found and call.callee in self._resolver.fixed:
+                activation.body.idle.add(call)
+
+    def _may_hand_over(self, call: ir.Call, activation: Activation) -> bool:
+        if call not in self._handing_over:
+            name = ir.last_name(call.callee)
+            schedules = name in self._rules.schedulers or is_made_up(name)
+            self._handing_over[call] = any(
+                (schedules and isinstance(expr, ir.Name | ir.Get))
+                or any(_functions_in(expr, in_maps=True))
+                or _names_function(activation.frame, expr)
+                for expr in (*call.args, *(pair.value for pair in call.keywords))
+            )
+        return self._handing_over[call]
+
+    def _callees(self, running: _Running, call: ir.Call) -> Callees | None:
+        """None in a branch that is not taken, and past the limit."""
+        ways = running.branches.ways_into(call.guard)
+        if not ways or call in running.callees:
+            return running.callees.get(call)
+        activation, summary = running.activation, running.summary
         self._project.steps += 1
         if self._project.steps > self._last_step and len(self._running) > _NEAR:
             summary.is_cut = summary.is_over_limit = True
             summary.is_shared = False
-            return OTHER
-        passed = activation.passed(call)
+            return None
         self._ways = ways
-        callees = self._resolver.of_call(call, frame, is_marked(passed.receiver))
-        self._ways = [DIRECT]
-        summary.is_cut |= callees.is_unknown or callees.is_foreign
-        args = arguments_of(call, frame)
-        results = self._run(
-            running, call, callees, *invoked(self._rules, call, callees, args, passed)
+        callees = running.callees[call] = self._resolver.of_call(
+            call, activation.frame, lambda: is_marked(activation.receiver(call))
         )
-        returned = self._callbacks(running, call, callees, passed)
-        if not callees.is_own and not callees.rules:
-            results.append(library_calls.result(self._rules, call, passed, returned))
+        self._ways = [DIRECT]
+        summary.is_cut |= not callees.is_found
+        return callees
+
+    def _call(self, activation: Activation, call: ir.Call) -> Content:
+        running = self._running.get(activation.frame)
+        callees = self._callees(running, call) if running else None
+        if running is None or callees is None:
+            return OTHER
+        passed, results = activation.passed(call), None
+        if callees.is_own or callees.rules:
+            args = arguments_of(call, activation.frame)
+            results = self._run(
+                running, call, callees, *invoked(self._rules, call, callees, args, passed)
+            )
+        hands_over = self._may_hand_over(call, activation)
+        returned = self._callbacks(running, call, callees, passed) if hands_over else []
+        if results is None:
+            return library_calls.result(self._rules, call, passed, returned)
         return either(results)
 
     def _got(self, owner: Content, name: str) -> Content:
@@ -316,7 +359,7 @@ class Walker:
             found = Callees([Closure(scope, frame) for scope in unrun])
             is_named = schedules or (not callees.is_own and _names_function(frame, expr))
             if isinstance(expr, ir.Name | ir.Get) and is_named:
-                found = replace(self._resolver.callees(expr, frame, True), classes=[])
+                found = replace(self._resolver.callees(expr, frame, lambda: True), classes=[])
             if found.functions or found.rules:
                 args, handed = self._handed(call, index, frame, callees, passed)
                 if isinstance(expr, ir.Get):
