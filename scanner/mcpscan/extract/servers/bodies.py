@@ -31,6 +31,10 @@ class Body:
         self.idle: set[ir.Call] = set()
         self._sources: dict[tuple[ir.Name, bool], Sources] = {}
 
+    @property
+    def is_idle(self) -> bool:
+        return len(self.idle) == len(self.calls)
+
     def sources(self, use: ir.Name, is_captured: bool) -> Sources:
         """`is_captured`: the use is in an inner function, which may run at any time."""
         key = use, is_captured

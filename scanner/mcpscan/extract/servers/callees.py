@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 
 from mcpscan.evaluate import running
 from mcpscan.evaluate.choices import joined
@@ -85,13 +85,20 @@ def callables(project: Project, value: Value, depth: int = 0) -> Results:
     elif isinstance(value, Member) and value.key in invokers:
         wrapped = callables(project, value.owner, depth + 1) if depth < _MAX_WRAPPERS else []
         inner = [result for result in wrapped if isinstance(result[0], Closure)]
-    elif isinstance(value, External):
+    elif isinstance(value, External) and not _has_effect(project, value.callee):
         passed = [r for item in value.args.positional.items for r in ev.values(*item)]
         inner = [r for r in passed if isinstance(r[0], Closure | Partial) or _is_named(r[0])]
     if depth >= _MAX_WRAPPERS:
         inner = []
     found = [r for item, via in inner for r in joined(callables(project, item, depth + 1), via)]
     return found or only(value)
+
+
+def _has_effect(project: Project, function: Value) -> bool:
+    """Such a one wraps nothing, and its arguments, often URLs, are costly to evaluate."""
+    return isinstance(function, Symbol) and bool(
+        project.effects.named(function.module, function.names)
+    )
 
 
 def _is_named(value: Value) -> bool:
@@ -143,6 +150,7 @@ class Resolver:
         self._keep = keep
         self._by_types: dict[ir.Expr, Callees | None] = {}
         self._too_costly: set[ir.Expr] = set()
+        self._named, self._of_client = cache(self._rules.named), cache(self._rules.of_client)
         # The callees that are the same in every run of their function.
         self.fixed: dict[ir.Expr, Callees] = {}
 
@@ -300,14 +308,14 @@ class Resolver:
         names = tuple(name for name in origin.names if name != CALLED)
         # What a function returned is called like the module: `axios.create()(url)`.
         is_result = isinstance(value, External)
-        if rules := self._rules.named(origin.module, () if is_result else names):
+        if rules := self._named(origin.module, () if is_result else names):
             return rules
         last = names[-1] if names else ""
         is_method = isinstance(value, Member | External) or CALLED in origin.names
         if not origin.module or not (is_method or last[:1].islower()) or last in self._rules.quiet:
             return []
-        makers = [made.name or "" for made in call_chain(value)] or names[:-1]
-        return self._rules.of_client(origin.module, origin.dotted, makers if is_method else ())
+        makers = tuple(made.name or "" for made in call_chain(value)) or names[:-1]
+        return self._of_client(origin.module, origin.dotted, makers if is_method else ())
 
     def _guessed(self, name: str, frame: Frame, is_argument: bool, call: ir.Call | None) -> Callees:
         """For an object of no known type: the methods of that name, the repository's first."""

@@ -23,7 +23,8 @@ def narrowed(functions: list[Closure], call: ir.Call, counts_arguments: bool) ->
         # All implementations of a method have one signature.
         tests.append(lambda scope: not _is_variadic(scope))
     for test in tests:
-        functions = [function for function in functions if test(function.scope)] or functions
+        if len(functions) > 1:
+            functions = [function for function in functions if test(function.scope)] or functions
     return functions
 
 

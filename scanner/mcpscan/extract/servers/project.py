@@ -18,7 +18,7 @@ from mcpscan.index.reach import Reach
 from mcpscan.languages import ir
 from mcpscan.languages.module import Module
 from mcpscan.model.records import Place
-from mcpscan.rulebook.effects import effect_rules
+from mcpscan.rulebook.effects import Packages, effect_rules
 from mcpscan.rulebook.server_rules import server_rules
 from mcpscan.tree.sources import word_offsets
 
@@ -26,6 +26,8 @@ T = TypeVar("T")
 MAX_CALLEE_STEPS = 4_000
 # For a value that is most likely plain data, such as the receiver of `get`.
 MAX_DATA_STEPS = 400
+_BEFORE_OPERAND = (b".", b"=", b"(", b"|", b"&", b"!", b"+")
+_AFTER_OPERAND = re.compile(rb"[.,;)]| +[\w|&+]")
 _COPIED = re.compile(r"(?:^|/)(?:third[_-]party|vendor(?:ed)?)/|[.-](?:bundle|min)\.[cm]?js$")
 
 
@@ -65,6 +67,13 @@ class Project:
             typed = (p for p in nearby if self.uses_sdk(p) and not self.index.is_test(p))
             self._holding[word] = sorted({*self._reach.program_holding(word), *typed})
         return self._holding[word]
+
+    def may_use(self, packages: Packages) -> bool:
+        """False if no file that could hand a name of theirs to this project spells one of them."""
+        projects = self.index.projects
+        connected = projects.with_dependencies(projects.dependents(self.folder))
+        words = (max(re.findall(r"\w+(?![\w*])", name), key=len) for name in packages.names)
+        return any(self.index.files_holding(word, connected, tests=False) for word in words)
 
     def importing(self, word: str) -> list[str]:
         """The homes, and the files that import them, which hold the word."""
@@ -130,7 +139,14 @@ class Project:
         return self._getters[name]
 
     def _methods_in(self, paths: Iterable[str], name: str) -> list[Closure]:
-        scopes = (m.scope_at(at) for m in self.modules.each(paths) for at in _undotted(m, name))
+        ask = self.index.sources.ask
+        modules = self.modules.each(path for path in paths if ask(path, _may_declare, name))
+        scopes = (
+            module.scope_at(at)
+            for module in modules
+            for at in module.offsets(name)
+            if _may_start_method(module.source, at, name)
+        )
         return [
             self._method(scope)
             for scope in dict.fromkeys(scopes)
@@ -148,8 +164,14 @@ def _matches(data: bytes, pattern: re.Pattern[bytes]) -> bool:
     return pattern.search(data) is not None
 
 
-def _undotted(module: Module, name: str) -> list[int]:
-    return [at for at in module.offsets(name) if module.source[at - 1 : at] != b"."]
+def _may_declare(data: bytes, name: str) -> bool:
+    return any(_may_start_method(data, at, name) for at in word_offsets(data, name))
+
+
+def _may_start_method(data: bytes, at: int, name: str) -> bool:
+    """False where the name is a member's, an operand or a word of prose, in any language."""
+    is_operand = data[max(0, at - 4) : at].rstrip(b" ").endswith(_BEFORE_OPERAND)
+    return not is_operand and not _AFTER_OPERAND.match(data, at + len(name.encode()))
 
 
 def is_made_up(name: str | None) -> bool:

@@ -147,7 +147,8 @@ def sites_of(
         return
     for word in (*rule.words, *rule.methods):
         holding = project.files_holding(word) if paths is None else paths
-        for module in project.modules.each(p for p in holding if _may_hold(project, rule, word, p)):
+        holding = [path for path in holding if _may_hold(project, rule, word, path)]
+        for module in project.modules.each(holding if _may_reach(project, rule, holding) else ()):
             for name in (word, *(() if rule.methods else module.aliases_of(word))):
                 yield from _sites_named(module, name)
 
@@ -162,6 +163,14 @@ def _may_hold(project: Project, rule: ServerRule, word: str, path: str) -> bool:
     if rule.methods:
         return project.index.sources.ask(path, calls_method)
     return project.index.holds(path, word)
+
+
+def _may_reach(project: Project, rule: ServerRule, paths: list[str]) -> bool:
+    """Whether the rule's library is there at all. Words such as `Tool` stand in many files."""
+    if rule.methods or not rule.packages.names or not paths:
+        return True
+    imports = (name for path in paths for name in project.libraries_in(path))
+    return any(map(rule.packages.hold, imports)) or project.may_use(rule.packages)
 
 
 def _sites_named(module: Module, name: str) -> Iterator[Site]:

@@ -58,6 +58,7 @@ _MAY_GIVE_FUNCTIONS = (ir.Function, ir.Name, ir.Get, ir.MapOf, ir.ListOf)
 @dataclass(eq=False)
 class Summary:
     function: ir.Scope | None = None
+    receiver: Value = None
     # Whether the function is given anything of the tool's arguments.
     has_argument: bool = False
     # Each with the call that has it.
@@ -96,6 +97,8 @@ class Walker:
         self._summaries: dict[Hashable, list[Summary]] = {}
         self._tools_own: dict[Hashable, list[Summary]] = {}
         self._bodies: dict[ir.Scope, Body] = {}
+        # The classes that have no constructor of their own.
+        self._records: set[ClassValue] = set()
         self._handing_over: dict[ir.Call, bool] = {}
         self._meanings: dict[Lazy, frozenset[Hashable]] = {}
         self._too_costly: set[ir.Expr] = set()
@@ -121,6 +124,8 @@ class Walker:
         return summary
 
     def _kept(self, results: Results) -> list[Value]:
+        if not any(via.picks for _, via in results):
+            return list(dict.fromkeys(value for value, _ in results))
         own = [r for r in results if r[1].agrees(self._choices)]
         if len(own) < len(results):
             for running in self._running.values():
@@ -138,14 +143,14 @@ class Walker:
         if len(self._running) >= MAX_DEPTH:
             return Summary(is_cut=True, is_over_limit=True)
         given = self._bound(scope, passed)
-        key = self._identity(function), tuple(given.items())
+        key = self._identity(function, is_rough=True), tuple(given.items())
         lazies = _by_place(args)
         for known in self._summaries.get(key, []) + self._tools_own.get(key, []):
-            if all(self._is_same(old, lazies.get(at)) for at, old in list(known.consulted.items())):
+            if self._holds_for(known, function.this, lazies):
                 for running in () if known.is_shared else self._running.values():
                     running.summary.is_shared = False
                 return known
-        summary = Summary(scope)
+        summary = Summary(scope, function.this)
         frame = Frame(scope, function.parent, self._watched(args, summary), function.this)
         outer = self._running.get(function.parent)
         if outer:
@@ -204,6 +209,13 @@ class Walker:
         pairs = [pair._replace(value=next(exprs)) for pair in named.pairs]
         return Arguments(positional, Map(pairs, named.frame))
 
+    def _holds_for(self, known: Summary, receiver: Value, lazies: dict[Hashable, Lazy]) -> bool:
+        is_alike = known.receiver is receiver or (
+            self._identity(known.receiver) == self._identity(receiver)
+        )
+        consulted = list(known.consulted.items())
+        return is_alike and all(self._is_same(old, lazies.get(at)) for at, old in consulted)
+
     def _is_same(self, old: Lazy, new: Lazy | None) -> bool:
         return new is not None and (old == new or self._meaning(old) == self._meaning(new))
 
@@ -217,14 +229,18 @@ class Walker:
             self._meanings[argument] = frozenset(self._identity(v) for v, _ in results or ())
         return self._meanings[argument]
 
-    def _identity(self, value: Value) -> Hashable:
-        """Two values with one identity make a function call the same things."""
+    def _identity(self, value: Value, is_rough: bool = False) -> Hashable:
+        """Two values with one identity make a function call the same things.
+
+        A rough one leaves out an instance's arguments, which are costly to evaluate.
+        """
         if isinstance(value, Closure):
             # The frame round a method is that of its instance.
             parent = None if value.scope.owner and value.this else value.parent
-            return value.scope, parent, self._identity(value.this)
+            return value.scope, parent, self._identity(value.this, is_rough)
         if isinstance(value, Instance) and value.call and value.args:
-            return value.of.node, value.call, *map(self._meaning, _by_place(value.args).values())
+            given = () if is_rough else _by_place(value.args).values()
+            return value.of.node, value.call, *map(self._meaning, given)
         if isinstance(value, Symbol | Member | External):
             return value.origin.dotted if value.origin else None
         return None if isinstance(value, str) and has_hole(value) else value
@@ -243,10 +259,18 @@ class Walker:
         if not hands_over and self._resolver.is_quiet(call.callee, activation.frame):
             activation.body.idle.add(call)
         elif callees := self._callees(running, call):
-            if hands_over or callees.is_own or callees.rules:
+            if hands_over or self._may_act(callees):
                 activation.content(call)
             elif callees.is_found and call.callee in self._resolver.fixed:
                 activation.body.idle.add(call)
+
+    def _may_act(self, callees: Callees) -> bool:
+        bodies = (self._bodies.get(function.scope) for function in callees.functions)
+        return (
+            bool(callees.rules)
+            or not all(body and body.is_idle for body in bodies)
+            or not all(of in self._records for of in callees.classes)
+        )
 
     def _may_hand_over(self, call: ir.Call, activation: Activation) -> bool:
         if call not in self._handing_over:
@@ -314,8 +338,7 @@ class Walker:
         results: list[Content] = []
         functions = list(callees.functions)
         for of in callees.classes:
-            instance = Instance(of, args, call, running.activation.frame)
-            constructor = self._project.bounded(partial(constructor_of, self._ev, instance))
+            constructor = self._constructor(Instance(of, args, call, running.activation.frame))
             if constructor is None:
                 results.append(self._record(of, passed))
             else:
@@ -328,6 +351,14 @@ class Walker:
             effects = library_calls.effects(self._project, rule, call, args, passed)
             running.summary.effects |= dict.fromkeys(effects, call)
         return results
+
+    def _constructor(self, instance: Instance) -> Closure | None:
+        if instance.of in self._records:
+            return None
+        found = self._project.bounded(lambda: [constructor_of(self._ev, instance)])
+        if found == [None]:
+            self._records.add(instance.of)
+        return found[0] if found else None
 
     def _record(self, of: ClassValue, passed: CallContents) -> Content:
         """An instance of a class that has no constructor of its own."""
