@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from mcpscan.evaluate.branches import chain
+from mcpscan.extract.servers.project import is_made_up
 from mcpscan.languages import ir
 from mcpscan.rulebook.effects import EffectRules
 
@@ -27,6 +28,8 @@ class Body:
         # A comprehension is a call that the lowering makes up.
         made_up = (child.passed_to for child in scope.children if child.passed_to)
         self.calls = list(dict.fromkeys((*scope.calls, *made_up)))
+        # Those that may be given a function to run.
+        self.handing_over = set(filter(self._may_hand_over, self.calls))
         # Those that lead nowhere in any run. The walk adds to them as it finds that out.
         self.idle: set[ir.Call] = set()
         self._sources: dict[tuple[ir.Name, bool], Sources] = {}
@@ -46,6 +49,17 @@ class Body:
                 bound, self._filled_from(use) if is_empty else None, self._written(use)
             )
         return self._sources[key]
+
+    def _may_hand_over(self, call: ir.Call) -> bool:
+        name = ir.last_name(call.callee)
+        schedules = name in self._rules.schedulers or is_made_up(name)
+        for expr in (*call.args, *(pair.value for pair in call.keywords)):
+            if isinstance(expr, ir.Name | ir.Get):
+                if schedules or names_function(self.scope, expr):
+                    return True
+            elif any(functions_in(expr, in_maps=True)):
+                return True
+        return False
 
     def _filled_from(self, use: ir.Name) -> list[ir.Expr]:
         return [
@@ -94,6 +108,23 @@ class Body:
             if isinstance(made, ir.Call) and isinstance(binding.value, ir.Enter):
                 names.update(arg.id for arg in made.args[:1] if isinstance(arg, ir.Name))
         return names
+
+
+def functions_in(expr: ir.Expr, in_maps: bool) -> Iterator[ir.Function]:
+    if isinstance(expr, ir.Function):
+        yield expr
+    elif in_maps and isinstance(expr, ir.MapOf | ir.ListOf):
+        parts = expr.items if isinstance(expr, ir.ListOf) else [pair.value for pair in expr.pairs]
+        for part in parts:
+            yield from functions_in(part, in_maps)
+
+
+def names_function(scope: ir.Scope, expr: ir.Expr) -> bool:
+    """Whether it is the name of a function of this file."""
+    if not isinstance(expr, ir.Name):
+        return False
+    bindings = next((s.bindings[expr.id] for s in scope.outwards() if expr.id in s.bindings), [])
+    return any(isinstance(ir.lowered(binding.value), ir.Function) for binding in bindings)
 
 
 def _operands(write: ir.Call) -> Sequence[ir.Expr]:

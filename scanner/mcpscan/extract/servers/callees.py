@@ -39,6 +39,7 @@ from mcpscan.rulebook.effects import EffectRule
 _MAX_NAMESAKES = 8
 _MAX_WRAPPERS = 4
 _CLIENT_NAME = re.compile(r"(?:client|session|connection|collection|(?:^|_)(?:api|conn|db|http))$")
+_TEXT_TYPES = ("str", "string")
 Keep = Callable[[Results], list[Value]]
 
 
@@ -143,6 +144,14 @@ def _is_on_receiver(callee: ir.Expr, frame: Frame) -> bool:
     return False
 
 
+def _is_on_text(callee: ir.Expr, frame: Frame) -> bool:
+    """Whether the receiver is a parameter that is declared as text, and never replaced."""
+    owner = callee.owner if isinstance(callee, ir.Get) else None
+    bindings = frame.scope.bindings.get(owner.id, ()) if isinstance(owner, ir.Name) else ()
+    value = bindings[0].value if len(bindings) == 1 else None
+    return isinstance(value, ir.Parameter) and value.written_type in _TEXT_TYPES and not value.rest
+
+
 class Resolver:
     def __init__(self, project: Project, keep: Keep) -> None:
         self._project, self._ev, self._rules = project, project.ev, project.effects
@@ -159,7 +168,7 @@ class Resolver:
         name = ir.last_name(written) if isinstance(written, ir.Get) else None
         if name in self._rules.quiet and not _is_on_receiver(written, frame):
             return True
-        return is_made_up(name)
+        return is_made_up(name) or (name in self._rules.common and _is_on_text(written, frame))
 
     def of_call(self, call: ir.Call, frame: Frame, is_argument: Callable[[], bool]) -> Callees:
         found = self.callees(call.callee, frame, is_argument, call)

@@ -90,13 +90,14 @@ def items_of(parts: Sequence[Content], are_results: bool = False) -> Content:
 
 def fields_of(fields: Mapping[str, Content], rest: Content = OTHER) -> Content:
     parts = [*fields.values(), rest]
-    marked = [part for part in parts if is_marked(part)]
-    depth, text = _depth_over(parts), concatenated(marked) or OTHER
+    marked = list(filter(is_marked, parts))
+    depth, text = _depth_over(parts), concatenated(marked) if marked else OTHER
     return Fields(tuple(fields.items()), rest, text, depth) if depth <= _MAX_DEPTH else text
 
 
 def _depth_over(parts: Iterable[Content]) -> int:
-    return 1 + max((part.depth for part in parts if not isinstance(part, str)), default=0)
+    depths = [part.depth for part in parts if not isinstance(part, str)]
+    return 1 + max(depths) if depths else 1
 
 
 def spread(content: Content) -> Sequence[Content]:

@@ -26,8 +26,9 @@ T = TypeVar("T")
 MAX_CALLEE_STEPS = 4_000
 # For a value that is most likely plain data, such as the receiver of `get`.
 MAX_DATA_STEPS = 400
-_BEFORE_OPERAND = (b".", b"=", b"(", b"|", b"&", b"!", b"+")
-_AFTER_OPERAND = re.compile(rb"[.,;)]| +[\w|&+]")
+_BEFORE_OPERAND = (*(bytes([c]) for c in b".=([,:|&!+"), b"->", b" return", b" await")
+_AFTER_OPERAND = re.compile(rb"[.,:;)]|(?<=\$)\{| +[\w|&+]")
+_WHOLE_WORD = re.compile(r"\w+(?![\w*])")
 _COPIED = re.compile(r"(?:^|/)(?:third[_-]party|vendor(?:ed)?)/|[.-](?:bundle|min)\.[cm]?js$")
 
 
@@ -43,6 +44,7 @@ class Project:
         self.steps = 0
         self._reach = Reach(self.index, homes)
         self._holding: dict[str, list[str]] = {}
+        self._imported: dict[str, set[str]] = {}
         self._methods: dict[tuple[str, str | None], list[Closure]] = {}
         self._getters: dict[str, list[Closure]] = {}
 
@@ -72,8 +74,8 @@ class Project:
         """False if no file that could hand a name of theirs to this project spells one of them."""
         projects = self.index.projects
         connected = projects.with_dependencies(projects.dependents(self.folder))
-        words = (max(re.findall(r"\w+(?![\w*])", name), key=len) for name in packages.names)
-        return any(self.index.files_holding(word, connected, tests=False) for word in words)
+        words = (max(_WHOLE_WORD.findall(name), key=len, default="") for name in packages.names)
+        return any(not word or self.index.files_holding(word, connected, False) for word in words)
 
     def importing(self, word: str) -> list[str]:
         """The homes, and the files that import them, which hold the word."""
@@ -93,12 +95,15 @@ class Project:
         while units:
             paths = [path for unit in units for path in index.files_of(unit)]
             yield paths
-            found = (
-                index.resolve(name, path) for path in paths for name in index.written_imports(path)
-            )
-            # The unit of a Go package at the root is the empty name.
-            units = sorted({s.unit for s in found if s and s.unit is not None} - seen)
+            units = sorted(set[str]().union(*map(self._units_imported_by, paths)) - seen)
             seen.update(units)
+
+    def _units_imported_by(self, path: str) -> set[str]:
+        if path not in self._imported:
+            found = (self.index.resolve(name, path) for name in self.index.written_imports(path))
+            # The unit of a Go package at the root is the empty name.
+            self._imported[path] = {s.unit for s in found if s and s.unit is not None}
+        return self._imported[path]
 
     def is_unused(self, scope: ir.Scope) -> bool:
         """Whether code is in a plain function that nothing names."""
@@ -170,8 +175,10 @@ def _may_declare(data: bytes, name: str) -> bool:
 
 def _may_start_method(data: bytes, at: int, name: str) -> bool:
     """False where the name is a member's, an operand or a word of prose, in any language."""
-    is_operand = data[max(0, at - 4) : at].rstrip(b" ").endswith(_BEFORE_OPERAND)
-    return not is_operand and not _AFTER_OPERAND.match(data, at + len(name.encode()))
+    is_operand = data[max(0, at - 8) : at].rstrip(b" ").endswith(_BEFORE_OPERAND)
+    return not is_operand and not _AFTER_OPERAND.match(
+        data, at + len(name.encode("utf-8", "replace"))
+    )
 
 
 def is_made_up(name: str | None) -> bool:

@@ -6,7 +6,7 @@ effects are those of the summaries that its handler's summary leads to.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -17,7 +17,6 @@ from mcpscan.evaluate.values import (
     Arguments,
     ClassValue,
     Closure,
-    External,
     Frame,
     Instance,
     Lazy,
@@ -34,16 +33,16 @@ from mcpscan.evaluate.values import (
 )
 from mcpscan.extract.servers import contents, library_calls
 from mcpscan.extract.servers.activation import Activation
-from mcpscan.extract.servers.bodies import Body
+from mcpscan.extract.servers.bodies import Body, functions_in, names_function
 from mcpscan.extract.servers.callees import Callees, Resolver
 from mcpscan.extract.servers.contents import OTHER, Content, either, is_marked
 from mcpscan.extract.servers.dispatch import Branches
 from mcpscan.extract.servers.indirect_calls import invoked, registers_tool
-from mcpscan.extract.servers.project import MAX_CALLEE_STEPS, MAX_DATA_STEPS, Project, is_made_up
+from mcpscan.extract.servers.project import MAX_CALLEE_STEPS, Project, is_made_up
+from mcpscan.extract.servers.sameness import Sameness, by_place
 from mcpscan.extract.servers.steering import CallContents
 from mcpscan.languages import ir
 from mcpscan.model.definitions import Effect
-from mcpscan.model.text import has_hole
 
 MAX_TOOL_STEPS = 15_000
 # Beyond that, a project's tools draw on a common store, to which each adds. The first walks cost
@@ -93,15 +92,12 @@ class _Running:
 class Walker:
     def __init__(self, project: Project) -> None:
         self._project, self._ev, self._rules = project, project.ev, project.effects
-        self._resolver = Resolver(project, self._kept)
+        self._resolver, self._same = Resolver(project, self._kept), Sameness(project)
         self._summaries: dict[Hashable, list[Summary]] = {}
         self._tools_own: dict[Hashable, list[Summary]] = {}
         self._bodies: dict[ir.Scope, Body] = {}
         # The classes that have no constructor of their own.
         self._records: set[ClassValue] = set()
-        self._handing_over: dict[ir.Call, bool] = {}
-        self._meanings: dict[Lazy, frozenset[Hashable]] = {}
-        self._too_costly: set[ir.Expr] = set()
         self._running: dict[Frame, _Running] = {}
         self._choices, self._ways, self._last_step = DIRECT, [DIRECT], 0
         self._spare_steps, self._is_dispatched = 0, False
@@ -143,8 +139,8 @@ class Walker:
         if len(self._running) >= MAX_DEPTH:
             return Summary(is_cut=True, is_over_limit=True)
         given = self._bound(scope, passed)
-        key = self._identity(function, is_rough=True), tuple(given.items())
-        lazies = _by_place(args)
+        key = self._same.identity(function, is_rough=True), tuple(given.items())
+        lazies = by_place(args)
         for known in self._summaries.get(key, []) + self._tools_own.get(key, []):
             if self._holds_for(known, function.this, lazies):
                 for running in () if known.is_shared else self._running.values():
@@ -203,47 +199,17 @@ class Walker:
             expr = later(consult)[0]
             return ir.Spread(expr) if isinstance(lazy[0], ir.Spread) else expr
 
-        lazies, named = _by_place(args), args.keywords
+        lazies, named = by_place(args), args.keywords
         exprs = iter([watched(at, lazy) for at, lazy in lazies.items()])
         positional = Seq([(next(exprs), frame) for _, frame in args.positional.items])
         pairs = [pair._replace(value=next(exprs)) for pair in named.pairs]
         return Arguments(positional, Map(pairs, named.frame))
 
     def _holds_for(self, known: Summary, receiver: Value, lazies: dict[Hashable, Lazy]) -> bool:
-        is_alike = known.receiver is receiver or (
-            self._identity(known.receiver) == self._identity(receiver)
-        )
-        consulted = list(known.consulted.items())
-        return is_alike and all(self._is_same(old, lazies.get(at)) for at, old in consulted)
-
-    def _is_same(self, old: Lazy, new: Lazy | None) -> bool:
-        return new is not None and (old == new or self._meaning(old) == self._meaning(new))
-
-    def _meaning(self, argument: Lazy) -> frozenset[Hashable]:
-        if argument not in self._meanings:
-            results = None
-            if argument[0] not in self._too_costly:
-                results = self._project.bounded(partial(self._ev.values, *argument), MAX_DATA_STEPS)
-            if results is None:
-                self._too_costly.add(argument[0])
-            self._meanings[argument] = frozenset(self._identity(v) for v, _ in results or ())
-        return self._meanings[argument]
-
-    def _identity(self, value: Value, is_rough: bool = False) -> Hashable:
-        """Two values with one identity make a function call the same things.
-
-        A rough one leaves out an instance's arguments, which are costly to evaluate.
-        """
-        if isinstance(value, Closure):
-            # The frame round a method is that of its instance.
-            parent = None if value.scope.owner and value.this else value.parent
-            return value.scope, parent, self._identity(value.this, is_rough)
-        if isinstance(value, Instance) and value.call and value.args:
-            given = () if is_rough else _by_place(value.args).values()
-            return value.of.node, value.call, *map(self._meaning, given)
-        if isinstance(value, Symbol | Member | External):
-            return value.origin.dotted if value.origin else None
-        return None if isinstance(value, str) and has_hole(value) else value
+        return all(
+            self._same.of_arguments(old, lazies.get(at))
+            for at, old in list(known.consulted.items())
+        ) and self._same.of_values(known.receiver, receiver)
 
     def _outcomes(self, frame: Frame, test: ir.Expr) -> Results:
         results = (
@@ -254,15 +220,16 @@ class Walker:
 
     def _follow(self, running: _Running, call: ir.Call) -> None:
         """What a call is given is worked out only if it leads somewhere, or its result does."""
-        activation = running.activation
-        hands_over = self._may_hand_over(call, activation)
-        if not hands_over and self._resolver.is_quiet(call.callee, activation.frame):
-            activation.body.idle.add(call)
+        activation, body = running.activation, running.activation.body
+        if call in body.handing_over:
+            activation.content(call)
+        elif self._resolver.is_quiet(call.callee, activation.frame):
+            body.idle.add(call)
         elif callees := self._callees(running, call):
-            if hands_over or self._may_act(callees):
+            if self._may_act(callees):
                 activation.content(call)
             elif callees.is_found and call.callee in self._resolver.fixed:
-                activation.body.idle.add(call)
+                body.idle.add(call)
 
     def _may_act(self, callees: Callees) -> bool:
         bodies = (self._bodies.get(function.scope) for function in callees.functions)
@@ -271,18 +238,6 @@ class Walker:
             or not all(body and body.is_idle for body in bodies)
             or not all(of in self._records for of in callees.classes)
         )
-
-    def _may_hand_over(self, call: ir.Call, activation: Activation) -> bool:
-        if call not in self._handing_over:
-            name = ir.last_name(call.callee)
-            schedules = name in self._rules.schedulers or is_made_up(name)
-            self._handing_over[call] = any(
-                (schedules and isinstance(expr, ir.Name | ir.Get))
-                or any(_functions_in(expr, in_maps=True))
-                or _names_function(activation.frame, expr)
-                for expr in (*call.args, *(pair.value for pair in call.keywords))
-            )
-        return self._handing_over[call]
 
     def _callees(self, running: _Running, call: ir.Call) -> Callees | None:
         """None in a branch that is not taken, and past the limit."""
@@ -314,7 +269,7 @@ class Walker:
             results = self._run(
                 running, call, callees, *invoked(self._rules, call, callees, args, passed)
             )
-        hands_over = self._may_hand_over(call, activation)
+        hands_over = call in activation.body.handing_over
         returned = self._callbacks(running, call, callees, passed) if hands_over else []
         if results is None:
             return library_calls.result(self._rules, call, passed, returned)
@@ -385,10 +340,10 @@ class Walker:
             if not isinstance(expr, _MAY_GIVE_FUNCTIONS):
                 schedules &= index < 1
                 continue
-            literals = _functions_in(expr, in_maps=not callees.is_own)
+            literals = functions_in(expr, in_maps=not callees.is_own)
             unrun = (f.scope for f in literals if f.scope not in running.closures_run)
             found = Callees([Closure(scope, frame) for scope in unrun])
-            is_named = schedules or (not callees.is_own and _names_function(frame, expr))
+            is_named = schedules or (not callees.is_own and names_function(frame.scope, expr))
             if isinstance(expr, ir.Name | ir.Get) and is_named:
                 found = replace(self._resolver.callees(expr, frame, lambda: True), classes=[])
             if found.functions or found.rules:
@@ -419,30 +374,3 @@ class Walker:
         else:
             part = ready(Symbol("", ("callback",)))
         return arguments(part, part, part), CallContents(OTHER, (element,))
-
-
-def _functions_in(expr: ir.Expr, in_maps: bool) -> Iterator[ir.Function]:
-    if isinstance(expr, ir.Function):
-        yield expr
-    elif in_maps and isinstance(expr, ir.MapOf | ir.ListOf):
-        parts = expr.items if isinstance(expr, ir.ListOf) else [pair.value for pair in expr.pairs]
-        for part in parts:
-            yield from _functions_in(part, in_maps)
-
-
-def _names_function(frame: Frame, expr: ir.Expr) -> bool:
-    """Whether a library is handed a function of this file by its name."""
-    if not isinstance(expr, ir.Name):
-        return False
-    bindings = next(
-        (s.bindings[expr.id] for s in frame.scope.outwards() if expr.id in s.bindings), []
-    )
-    return any(isinstance(ir.lowered(binding.value), ir.Function) for binding in bindings)
-
-
-def _by_place(args: Arguments) -> dict[Hashable, Lazy]:
-    named = args.keywords
-    lazies: dict[Hashable, Lazy] = dict(enumerate(args.positional.items))
-    for number, pair in enumerate(named.pairs):
-        lazies[ir.constant_key(pair.key), number] = pair.value, named.frame
-    return lazies
