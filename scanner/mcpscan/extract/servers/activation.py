@@ -33,6 +33,10 @@ class Activation:
         self._given, self._rules, self._call, self._getter = given, rules, call, getter
         self.is_marked: bool = bool(given) or (outer is not None and outer.is_marked)
         self._known: dict[ir.Expr, Content] = {}
+        # How many stores are being worked out, one for the sake of another: now, and when work on
+        # each expression began.
+        self._stores_open = 0
+        self._begun: dict[ir.Expr, int] = {}
 
     def content(self, expr: ir.Expr) -> Content:
         """A call is walked the first time that it is asked about."""
@@ -44,8 +48,11 @@ class Activation:
             return OTHER
         content = self._known.get(expr)
         if content is None:
-            # A loop can make a value depend on itself.
-            self._known[expr] = OTHER
+            # A loop or a store can make a value depend on itself.
+            begun = self._begun.get(expr)
+            if begun == self._stores_open or (begun is not None and expr in self.body.handing_over):
+                return OTHER
+            self._begun[expr] = self._stores_open
             content = self._known[expr] = self._computed(expr)
         return content
 
@@ -164,9 +171,23 @@ class Activation:
         content = home._stored(name.id, content)
         return content if home is self else self._stored(name.id, content)
 
+    def _put(self, store: ir.Store) -> Content:
+        """A cycle is cut at its store, so that what the variable held before is not lost.
+
+        In `file = request.file; request.text = read(file)`, `read` gets the request's file,
+        whichever expression is asked about first.
+        """
+        value = ir.lowered(store.value)
+        if value in self._begun:
+            return self._known.get(value, OTHER)
+        self._stores_open += 1
+        content = self.content(value)
+        self._stores_open -= 1
+        return content
+
     def _stored(self, name: str, content: Content) -> Content:
         for store in self.scope.stores.get(name, ()):
-            value, path = self.content(store.value), [ir.constant_key(key) for key in store.path]
+            value, path = self._put(store), [ir.constant_key(key) for key in store.path]
             if path or store.kind == "merge":
                 content = (
                     contents.with_member(content, path, value) if is_marked(value) else content
