@@ -167,7 +167,8 @@ def _may_hold(project: Project, rule: ServerRule, word: str, path: str) -> bool:
 
 def _may_reach(project: Project, rule: ServerRule, paths: list[str]) -> bool:
     """Whether the rule's library is there at all. Words such as `Tool` stand in many files."""
-    if rule.methods or not rule.packages.names or not paths:
+    may_be_copied = "builds" in rule.sections and "inlined_with" in rule.sections["builds"].data
+    if rule.methods or may_be_copied or not (rule.packages.names and paths):
         return True
     imports = (name for path in paths for name in project.libraries_in(path))
     return any(map(rule.packages.hold, imports)) or project.may_use(rule.packages)
