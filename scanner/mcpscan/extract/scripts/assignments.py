@@ -5,15 +5,16 @@ from contextlib import contextmanager
 
 from tree_sitter import Node
 
-from mcpscan.extract.scripts.expansion import ARGUMENTS, Expander, text_of
+from mcpscan.extract.scripts.code import Code
+from mcpscan.extract.scripts.expansion import ARGUMENTS, Expander
 from mcpscan.extract.scripts.variables import Choice, History, Items, Variables, combine
 from mcpscan.identity.operands import is_only_hole
 from mcpscan.model.text import hole
 
 
 class Assignments:
-    def __init__(self, variables: Variables, expander: Expander) -> None:
-        self._variables, self._expander = variables, expander
+    def __init__(self, code: Code, variables: Variables, expander: Expander) -> None:
+        self._code, self._variables, self._expander = code, variables, expander
         # For each function that is being called, what its local variables hide.
         self._hidden: list[dict[str, History]] = []
         variables.assign_text(ARGUMENTS, hole("an argument of the script"))
@@ -30,10 +31,12 @@ class Assignments:
             variables.restore(name, history)
 
     def declare(self, node: Node) -> None:
-        keyword, *words = (text_of(c) for c in node.children if c.type != "variable_assignment")
+        keyword, *words = (
+            self._code.text_of(c) for c in node.children if c.type != "variable_assignment"
+        )
         is_reference = any(word.startswith("-") and "n" in word for word in words)
         for child in node.named_children:
-            name = text_of(child.child_by_field_name("name") or child)
+            name = self._code.text_of(child.child_by_field_name("name") or child)
             new = self._values(child) if child.type == "variable_assignment" else None
             if new and is_reference:
                 new = self._variables.look_up(new[0].value.get("0", ""))
@@ -43,7 +46,7 @@ class Assignments:
                 self._variables.assign(name, new)
 
     def assign(self, node: Node) -> None:
-        target, value = text_of(node.child_by_field_name("name")), node.children[-1]
+        target, value = self._code.text_of(node.child_by_field_name("name")), node.children[-1]
         name, new = target.partition("[")[0], self._values(node)
         appends = any(child.type == "+=" for child in node.children)
         variables = self._variables

@@ -7,6 +7,7 @@ from operator import add
 from tree_sitter import Node
 
 from mcpscan.extract.scripts.budget import Budget
+from mcpscan.extract.scripts.code import Code
 from mcpscan.extract.scripts.variables import MAX_VALUE, Choice, Items, Variables, combine
 from mcpscan.identity.operands import is_only_hole
 from mcpscan.model.text import WITHHELD, has_hole, hole, names_credential
@@ -21,29 +22,29 @@ _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution", "arithme
 Texts = list[Choice[str]]
 
 
-def text_of(node: Node | None) -> str:
-    return (node.text or b"").decode("utf-8", "replace") if node else ""
-
-
 def with_escapes(text: str) -> str:
     """As `echo -e`, `printf` and `$'…'` read them."""
     return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[0]), text)
 
 
 def _unescaped(text: str, escapable: str) -> str:
+    if "\\" not in text:
+        return text
     return re.sub(rf"\\(?:\n|({escapable}))", lambda found: found[1] or "", text)
 
 
 class Expander:
     def __init__(
-        self, variables: Variables, budget: Budget, output_of: Callable[[Node], Texts]
+        self, code: Code, variables: Variables, budget: Budget, output_of: Callable[[Node], Texts]
     ) -> None:
-        self._variables, self._budget, self._output_of = variables, budget, output_of
+        self._code, self._variables = code, variables
+        self._budget, self._output_of = budget, output_of
 
     def words(self, nodes: Iterable[Node]) -> list[Choice[list[str]]]:
         choices: list[Choice[list[str]]] = [Choice([])]
         for node in nodes:
-            split = [Choice(_split(c.value, node), c.branches) for c in self._expand(node, False)]
+            expanded = self._expand(node, False)
+            split = [Choice(self._split(c.value, node), c.branches) for c in expanded]
             choices = combine(choices, split, add)
             self._budget.spend(sum(len(choice.value) for choice in choices))
         return choices
@@ -54,18 +55,25 @@ class Expander:
         return [Choice(choice.value.replace(_BREAK, " "), choice.branches) for choice in choices]
 
     def here_document(self, body: Node) -> Texts:
-        choices = self._interpolated(body, 0, len(body.text or b""), r"[$`\\]")
+        choices = self._interpolated(body, 0, len(self._code.bytes_of(body)), r"[$`\\]")
         return [Choice(choice.value.replace(_BREAK, " "), choice.branches) for choice in choices]
 
+    def _split(self, text: str, node: Node) -> list[str]:
+        """`""` is a word, but an empty variable or array is none."""
+        words = [word for word in text.split(_BREAK) if word]
+        return words or [""] * (
+            node.type.endswith("string") and "@" not in self._code.text_of(node)
+        )
+
     def _expand(self, node: Node, quoted: bool) -> Texts:
-        kind, text = node.type, text_of(node)
+        kind, text = node.type, self._code.text_of(node)
         if kind == "raw_string":
             return [Choice(text[1:-1])]
         if kind == "ansi_c_string":
             return [Choice(with_escapes(text[2:-1]))]
         if kind == "string":
-            start = (node.text or b"").find(b'"') + 1
-            return self._interpolated(node, start, len(node.text or b"") - 1, r'[$`"\\]')
+            start = self._code.bytes_of(node).find(b'"') + 1
+            return self._interpolated(node, start, len(self._code.bytes_of(node)) - 1, r'[$`"\\]')
         if kind in ("concatenation", "command_name", "translated_string"):
             return self._joined(self._expand(child, quoted) for child in node.children)
         if kind not in (*_EXPANSIONS, "process_substitution"):
@@ -85,12 +93,12 @@ class Expander:
         return choices
 
     def _interpolated(self, node: Node, start: int, end: int, escapable: str) -> Texts:
-        source = node.text or b""
+        source = self._code.bytes_of(node)
         parts = []
         for child in node.named_children:
             if child.type in _EXPANSIONS:
                 # The grammar counts the white space before a `$` as part of it.
-                written = child.text or b""
+                written = self._code.bytes_of(child)
                 at = child.start_byte - node.start_byte + len(written) - len(written.lstrip())
                 between = source[start:at].decode("utf-8", "replace")
                 parts += [[Choice(_unescaped(between, escapable))], self._expand(child, True)]
@@ -99,7 +107,7 @@ class Expander:
         return self._joined([*parts, [Choice(_unescaped(rest, escapable))]])
 
     def _parameter(self, node: Node) -> Texts:
-        parts = _PARAMETER.search(text_of(node))
+        parts = _PARAMETER.search(self._code.text_of(node))
         if parts is None or parts[1] == "#" or parts[2] in ("#", "?", "$", "!", "-", "0"):
             return [Choice(hole("a value of the shell's"))]
         # `${NAME[KEY] OPERATOR OPERAND}`
@@ -108,14 +116,14 @@ class Expander:
         values = self._values(parts[2], subscript, wants_keys=parts[1] == "!")
         if not children:
             return values
-        operator = text_of(children[0])
+        operator = self._code.text_of(children[0])
         if operator in (":-", "-", ":=", "="):
             return self._or_default(parts[2], values, children[1:], "=" in operator)
         if operator in (":+", "+"):
             return self._joined(self._expand(child, True) for child in children[1:])
         if operator in (":?", "?"):
             return values
-        operand = "".join(map(text_of, children[1:])).strip("\"'")
+        operand = "".join(map(self._code.text_of, children[1:])).strip("\"'")
         return [Choice(_edited(c.value, operator, operand), c.branches) for c in values]
 
     def _values(self, name: str, subscript: Node | None, *, wants_keys: bool) -> Texts:
@@ -146,12 +154,6 @@ def _concatenated(first: str, second: str) -> str:
     if len(first) + len(second) > MAX_VALUE:
         return hole(f"a value over the limit of {MAX_VALUE} characters")
     return first + second
-
-
-def _split(text: str, node: Node) -> list[str]:
-    """`""` is a word, but an empty variable or array is none."""
-    words = [word for word in text.split(_BREAK) if word]
-    return words or [""] * (node.type.endswith("string") and "@" not in text_of(node))
 
 
 def _item(items: Items, key: str, wants_keys: bool) -> str:

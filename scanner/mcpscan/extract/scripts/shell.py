@@ -13,7 +13,8 @@ from tree_sitter import Node
 from mcpscan.extract.scripts import programs
 from mcpscan.extract.scripts.assignments import Assignments
 from mcpscan.extract.scripts.budget import Budget
-from mcpscan.extract.scripts.expansion import ARGUMENTS, Expander, Texts, text_of
+from mcpscan.extract.scripts.code import Code
+from mcpscan.extract.scripts.expansion import ARGUMENTS, Expander, Texts
 from mcpscan.extract.scripts.output import Files, Output, Printed, joined
 from mcpscan.extract.scripts.variables import MAX_CHOICES, Choice, Variables
 from mcpscan.identity.operands import is_only_hole
@@ -36,6 +37,7 @@ class Command(NamedTuple):
 
 class _Function(NamedTuple):
     body: Node
+    source: bytes
     first_line: int | None
     has_sign: bool
     words: frozenset[str]
@@ -53,9 +55,10 @@ class Shell:
         # The lines of commands that may take more forms than MAX_CHOICES.
         self.cut_lines: list[int] = []
         self._sourced = sourced
-        self._expander = Expander(self.variables, self._budget, self._substituted)
+        self._code = Code()
+        self._expander = Expander(self._code, self.variables, self._budget, self._substituted)
         self._functions: dict[str, _Function] = {}
-        self._assignments = Assignments(self.variables, self._expander)
+        self._assignments = Assignments(self._code, self.variables, self._expander)
         self._called: set[str] = set()
         self._running: set[tuple[str, ...]] = set()
         self._outputs: dict[tuple[str, ...], Output] = {}
@@ -68,11 +71,10 @@ class Shell:
 
     def read(self, script: str, first_line: int | None = 1) -> Output:
         """Raises Unreadable past a limit."""
-        root = parse(
-            script.replace("\0", "").encode("utf-8", "replace") + b"\n", Grammar("bash")
-        ).tree.root_node
+        parsed = parse(script.replace("\0", "").encode("utf-8", "replace") + b"\n", Grammar("bash"))
         outer, self._first_line = self._first_line, first_line
-        output = self._run(root, [])
+        with self._code.within(parsed.source):
+            output = self._run(parsed.tree.root_node, [])
         self._first_line = outer
         return output
 
@@ -103,7 +105,7 @@ class Shell:
     def _statement(self, node: Node, given: Output) -> Output:
         kind = node.type
         if node.is_error:
-            self.unparsed.append((text_of(node), self._line(node)))
+            self.unparsed.append((self._code.text_of(node), self._line(node)))
         if kind == "command":
             return self._command(node, given)
         if kind == "redirected_statement":
@@ -122,14 +124,18 @@ class Shell:
             self._assignments.assign(node)
         elif kind == "declaration_command":
             self._assignments.declare(node)
-            if text_of(node).startswith("export") and _has_sign(text_of(node)):
+            if self._code.text_of(node).startswith("export") and _has_sign(
+                self._code.text_of(node)
+            ):
                 self._export(node)
         elif kind == "function_definition":
             if body := node.child_by_field_name("body"):
-                name = text_of(node.child_by_field_name("name"))
-                code = text_of(body)
+                name = self._code.text_of(node.child_by_field_name("name"))
+                code = self._code.text_of(body)
                 words = frozenset(re.findall(r"[\w:.-]+", code))
-                self._functions[name] = _Function(body, self._first_line, _has_sign(code), words)
+                self._functions[name] = _Function(
+                    body, self._code.source, self._first_line, _has_sign(code), words
+                )
         else:
             return [printed for child in node.named_children for printed in self._run(child, given)]
         return []
@@ -154,7 +160,10 @@ class Shell:
         return _without_unknown(output)
 
     def _for(self, node: Node) -> Output:
-        name, body = text_of(node.child_by_field_name("variable")), node.named_children[-1]
+        name, body = (
+            self._code.text_of(node.child_by_field_name("variable")),
+            node.named_children[-1],
+        )
         values = node.children_by_field_name("value")
         output: Output = []
         for choice in self._expander.words(values) if values else self._argument_lists():
@@ -180,7 +189,7 @@ class Shell:
     def _export(self, node: Node) -> None:
         """What is exported goes to each program, as if it were among its words."""
         for child in node.named_children:
-            name = text_of(child.child_by_field_name("name"))
+            name = self._code.text_of(child.child_by_field_name("name"))
             for items, _ in self.variables.look_up(name) if name else ():
                 words = ["env", f"{name}={items.get('0', '')}"]
                 self.commands.append(Command(words, self._line(node), "", self._is_uncalled))
@@ -227,8 +236,12 @@ class Shell:
         body = parts.get("heredoc_body")
         if body is None:
             return []
-        is_quoted = not text_of(parts.get("heredoc_start")).replace("-", "_").isidentifier()
-        forms = [Choice(text_of(body))] if is_quoted else self._expander.here_document(body)
+        is_quoted = (
+            not self._code.text_of(parts.get("heredoc_start")).replace("-", "_").isidentifier()
+        )
+        forms = (
+            [Choice(self._code.text_of(body))] if is_quoted else self._expander.here_document(body)
+        )
         # The grammar leaves the first line's indentation out of the body.
         indent = "" if "<<-" in parts else " " * body.start_point.column
         texts = [(indent + c.value, c.branches) for c in forms]
@@ -239,7 +252,7 @@ class Shell:
     def _after_redirect(self, redirect: Node, output: Output) -> Output:
         """What is still printed."""
         operator = next((child.type for child in redirect.children if not child.is_named), "")
-        descriptor = text_of(redirect.child_by_field_name("descriptor"))
+        descriptor = self._code.text_of(redirect.child_by_field_name("descriptor"))
         if redirect.type != "file_redirect" or ">" not in operator or descriptor not in ("", "1"):
             return output
         if not operator.endswith("&"):
@@ -252,7 +265,9 @@ class Shell:
         for child in node.named_children:
             if child.type == "herestring_redirect":
                 given = self._input(child)
-            elif child.type == "variable_assignment" and text_of(child).startswith("IFS="):
+            elif child.type == "variable_assignment" and self._code.text_of(child).startswith(
+                "IFS="
+            ):
                 separator = self._expander.text(child.child_by_field_name("value"))[0].value
         nodes = [*([name] if name else []), *node.children_by_field_name("argument"), *more_words]
         line, forms = self._line(node), []
@@ -314,7 +329,7 @@ class Shell:
         # What a function is given is written at its call.
         is_given = arguments or function.first_line is None
         self._first_line, self._caller = function.first_line, line if is_given else self._caller
-        with self._assignments.of_function(arguments):
+        with self._code.within(function.source), self._assignments.of_function(arguments):
             self._outputs[call] = self._run(function.body, given)
         self._first_line, self._caller = outer
         self._running.remove(call)

@@ -68,10 +68,10 @@ def combine(
 
 
 def _joined(first: Choice[T], second: Choice[U], join: Callable[[T, U], T]) -> Choice[T]:
-    one, other = first.branches, second.branches
-    return Choice(
-        join(first.value, second.value), one | other if _agree(one, other) else one & other
-    )
+    one, other, value = first.branches, second.branches, join(first.value, second.value)
+    if not (one and other):
+        return Choice(value, one or other)
+    return Choice(value, one | other if _agree(one, other) else one & other)
 
 
 class Variables:
