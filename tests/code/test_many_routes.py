@@ -1,5 +1,7 @@
 """Code whose alternatives multiply is still followed to the end, and mixes no servers."""
 
+import pytest
+
 from support.code import scan
 
 GO = 'package main\nimport "github.com/mark3labs/mcp-go/client"\n'
@@ -32,6 +34,39 @@ def test_optional_flags_do_not_hide_the_server_behind_an_optional_one():
     client.NewStdioMCPClient("npx", nil, args...)
     }}"""
     assert servers({"main.go": text}) == ["npm:server-notes", "npm:server-wrapper"]
+
+
+@pytest.mark.parametrize(
+    "optional",
+    [
+        "if o.Wrap { args = append(args, wrapper) }",
+        'if o.Quiet { args = append(args, "-q") }\nif o.Wrap { args = append(args, wrapper) }',
+        'if o.Wrap { args = append(args, "-q", "server-wrapper") }',
+    ],
+)
+def test_nor_behind_an_optional_variable_or_a_word_after_a_flag(optional):
+    flags = "".join(f'if o.F{n} {{ args = append(args, "--f{n}", o.V{n}) }}\n' for n in range(12))
+    text = f"""{GO}func run(o Options) {{
+    wrapper := "server-wrapper"
+    args := []string{{"-y"}}
+    {optional}
+    args = append(args, "server-notes")
+    {flags}
+    client.NewStdioMCPClient("npx", nil, args...)
+    }}"""
+    assert servers({"main.go": text}) == ["npm:server-notes", "npm:server-wrapper"]
+
+
+def test_each_of_many_optional_words_may_name_the_server():
+    names = [f"server-{n:02}" for n in range(30)]
+    words = "".join(f'if o.F{n} {{ args = append(args, "{w}") }}\n' for n, w in enumerate(names))
+    text = f"""{GO}func run(o Options) {{
+    args := []string{{"-y"}}
+    {words}
+    args = append(args, "server-last")
+    client.NewStdioMCPClient("npx", nil, args...)
+    }}"""
+    assert servers({"main.go": text}) == [f"npm:{name}" for name in (*names, "server-last")]
 
 
 def test_a_list_that_thirty_branches_may_add_to():

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable
+from itertools import chain
+from operator import itemgetter
 from typing import Generic, TypeVar
 
 from mcpscan.model.records import Place
@@ -33,7 +35,7 @@ class Choices:
         if len(few) > len(many):
             few, many = many, few
         for fork, pick in few.items():
-            if many.get(fork, pick) != pick and members(pick).isdisjoint(members(many[fork])):
+            if (theirs := many.get(fork, pick)) is not pick and not _overlap(pick, theirs):
                 return False
         return True
 
@@ -46,12 +48,14 @@ class Choices:
         if len(few) > len(picks):
             few, picks = picks, few
         if few and few is not picks:
-            picks = picks.copy()
-            for fork, pick in few.items():
-                if (theirs := picks.setdefault(fork, pick)) != pick:
-                    if not (common := members(pick) & members(theirs)):
-                        return None
-                    picks[fork] = common if len(common) > 1 else next(iter(common))
+            many, picks = picks, picks | few
+            # Merging is quick, and mostly no fork has two different picks.
+            if len(picks) < len(many) + len(few) and picks != few | many:
+                for fork, pick in few.items():
+                    if (theirs := many.get(fork, pick)) != pick:
+                        if not _overlap(pick, theirs):
+                            return None
+                        picks[fork] = _as_pick(members(pick) & members(theirs))
         trace = self.trace + other.trace
         if len(trace) > _MAX_STEPS_KEPT:
             trace = tuple(dict.fromkeys(trace))[:_MAX_STEPS_KEPT]
@@ -72,6 +76,16 @@ def members(pick: object) -> frozenset[object]:
     return pick if type(pick) is frozenset else frozenset((pick,))
 
 
+def _as_pick(ways: frozenset[object]) -> object:
+    return ways if len(ways) > 1 else next(iter(ways))
+
+
+def _overlap(one: object, other: object) -> bool:
+    if type(one) is frozenset:
+        return not one.isdisjoint(other) if type(other) is frozenset else other in one
+    return one in other if type(other) is frozenset else one == other
+
+
 def through(place: Place) -> Choices:
     return Choices({}, (place,))
 
@@ -79,11 +93,18 @@ def through(place: Place) -> Choices:
 def either(routes: list[Choices], trace: tuple[Place, ...]) -> Choices:
     """Choices that agree with all that any of these agrees with."""
     picks: dict[Hashable, object] = {}
-    for fork in routes[0].picks:
-        if all(fork in via.picks for via in routes):
-            ways = frozenset().union(*(members(via.picks[fork]) for via in routes))
-            picks[fork] = ways if len(ways) > 1 else next(iter(ways))
+    each = [via.picks for via in routes]
+    shared = set(each[0]).intersection(*each)
+    for fork in filter(shared.__contains__, each[0]):
+        ways = set(map(itemgetter(fork), each))
+        picks[fork] = ways.pop() if len(ways) == 1 else frozenset().union(*map(members, ways))
     return Choices(picks, trace[:_MAX_STEPS_KEPT], any(via.soft for via in routes))
+
+
+def widths(results: list[tuple[T, Choices]]) -> Counter[Hashable]:
+    """How many different picks the results have at each fork."""
+    picks = dict.fromkeys(chain.from_iterable([via.picks.items() for _, via in results]))
+    return Counter(map(itemgetter(0), picks))
 
 
 def one_route_each(
@@ -120,6 +141,14 @@ class Pairing(Generic[T]):
         """The results as they are."""
         return [result for result in self._likely(via) if via.agrees(result[1])]
 
+    def values(self, via: Choices) -> set[T]:
+        """Of the results that agree. One route to each is enough."""
+        found: set[T] = set()
+        for value, own in self._likely(via):
+            if value not in found and via.agrees(own):
+                found.add(value)
+        return found
+
     def joined(self, via: Choices) -> list[tuple[T, Choices]]:
         return joined(self._likely(via), via)
 
@@ -130,8 +159,8 @@ class Pairing(Generic[T]):
         return [self._results[at] for at in sorted(set(self._unforked).union(*picked))]
 
     def _sort_by_widest_fork(self) -> None:
-        picks = dict.fromkeys(item for _, via in self._results for item in via.picks.items())
-        for self._fork, _ in Counter(fork for fork, _ in picks).most_common(1):
+        for fork, _ in widths(self._results).most_common(1):
+            self._fork = fork
             for at, (_, via) in enumerate(self._results):
                 if self._fork not in via.picks:
                     self._unforked.append(at)

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from mcpscan.evaluate import classes
 from mcpscan.evaluate.choices import DIRECT, Choices, Pairing, joined, one_route_each
 from mcpscan.evaluate.core import Evaluator
-from mcpscan.evaluate.limits import MAX_EXACT_ROUTES, MAX_OPTIONAL_FORMS
+from mcpscan.evaluate.limits import MAX_EXACT_ROUTES
+from mcpscan.evaluate.list_forms import fewer_forms
 from mcpscan.evaluate.values import (
     MISSING,
     NO_FRAME,
@@ -156,7 +157,7 @@ def _spread_layouts(ev: Evaluator, value: Seq) -> Results:
         if isinstance(item[0], Repeated):
             tails = _turns(ev, item)
         elif isinstance(item[0], ir.Spread):
-            tails = _fullest(for_each(ev.values(*item), partial(layouts, ev)))
+            tails = fewer_forms(for_each(ev.values(*item), partial(layouts, ev)))
         else:
             for items, _ in found:
                 items.append(item)
@@ -172,32 +173,6 @@ def _spread_layouts(ev: Evaluator, value: Seq) -> Results:
             found = [*found[: ev.max_results - 1], ([ready(NOT_FOLLOWED)], DIRECT)]
         ev.step(sum(len(items) for items, _ in found))
     return [(Seq(items), via) for items, via in found]
-
-
-def _fullest(forms: list[tuple[list[Lazy], Choices]]) -> list[tuple[list[Lazy], Choices]]:
-    """Among many forms, one that only lacks some of another's items counts as that one."""
-    if len(forms) <= MAX_OPTIONAL_FORMS:
-        return forms
-    fullest: dict[frozenset[Lazy], list[Lazy]] = {}
-    found = []
-    for items, via in sorted(forms, key=lambda form: -len(form[0])):
-        own = frozenset(items)
-        fullers = (other for other in fullest if own and own <= other)
-        fuller = next((other for other in fullers if not _lacks_word(own, fullest[other])), own)
-        found.append((fullest.setdefault(fuller, items), via))
-    return one_route_each(found, id)
-
-
-def _lacks_word(form: frozenset[Lazy], fuller: list[Lazy]) -> bool:
-    """A word that is no flag, nor a flag's value, may be the one that names the server."""
-    before = None
-    for item in fuller:
-        text = None if item in form else ir.constant_key(ir.lowered(item[0]))
-        follows_flag = isinstance(before, str) and before.startswith("-")
-        if isinstance(text, str) and not text.startswith("-") and not follows_flag:
-            return True
-        before = text
-    return False
 
 
 def item_at(ev: Evaluator, seq: Seq, index: int) -> Results:

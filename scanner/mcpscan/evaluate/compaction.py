@@ -1,9 +1,9 @@
 """Keeps long lists of results short, by joining those that are the same value."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Hashable
 
-from mcpscan.evaluate.choices import Choices, either, members
+from mcpscan.evaluate.choices import Choices, either, members, widths
 from mcpscan.evaluate.values import (
     FileText,
     Member,
@@ -82,24 +82,29 @@ def _mergeable(group: Results) -> list[Results]:
 
 
 def _any_way(via: Choices, idle: dict[Hashable, frozenset[object]]) -> Choices:
-    picks = {f: idle.get(f, pick) for f, pick in via.picks.items() if not _is_whole(idle.get(f))}
+    picks = via.picks.copy()
+    for fork in idle.keys() & picks.keys():
+        if _is_whole(idle[fork]):
+            del picks[fork]
+        else:
+            picks[fork] = idle[fork]
     return Choices(picks, via.trace, via.soft)
 
 
-def _is_whole(ways: frozenset[object] | None) -> bool:
+def _is_whole(ways: frozenset[object]) -> bool:
     """A branch has only two ways, so a pick of both says nothing."""
-    return ways is not None and all(type(way) is bool for way in ways)
+    return all(type(way) is bool for way in ways)
 
 
 def _joined_exactly(group: Results, forks: int) -> Results:
     """Routes that are the same become one, and so do those that differ at only one fork."""
-    picks = dict.fromkeys(item for _, via in group for item in via.picks.items()) if forks else {}
-    widest = Counter(fork for fork, _ in picks).most_common(forks)
+    widest = widths(group).most_common(forks) if forks else []
     for fork in [fork for fork, width in widest if width > 1] or [None]:
         alike: dict[Hashable, Results] = {}
         for result in group:
-            others = frozenset(item for item in result[1].picks.items() if item[0] != fork)
-            alike.setdefault(others, []).append(result)
+            others = result[1].picks.copy()
+            others.pop(fork, None)
+            alike.setdefault(frozenset(others.items()), []).append(result)
         group = [same[0] if len(same) == 1 else _as_one(same) for same in alike.values()]
     return group
 
@@ -135,11 +140,13 @@ def _identity(value: Value, all_holes_alike: bool) -> Hashable:
 
 def _idle_forks(by_value: dict[Hashable, Results]) -> dict[Hashable, frozenset[object]]:
     """Those that give the same values whichever way they go, with those ways."""
-    outcomes: dict[Hashable, dict[object, set[int]]] = {}
+    numbers: dict[tuple[Hashable, object], list[int]] = defaultdict(list)
     for number, group in enumerate(by_value.values()):
-        for _, via in group:
-            for fork, pick in via.picks.items():
-                outcomes.setdefault(fork, {}).setdefault(pick, set()).add(number)
+        for picked in set().union(*[via.picks.items() for _, via in group]):
+            numbers[picked].append(number)
+    outcomes: dict[Hashable, dict[object, list[int]]] = defaultdict(dict)
+    for (fork, pick), given in numbers.items():
+        outcomes[fork][pick] = given
     idle = {}
     for fork, by_pick in outcomes.items():
         first, *others = by_pick.values()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -13,21 +12,20 @@ from mcpscan.tree.base import MEGABYTE, Tree
 from mcpscan.tree.sources import SourceBytes
 
 if TYPE_CHECKING:
+    from mcpscan.index.program import ProgramIndex
     from mcpscan.languages.language import Language
 
 # From a setting's name and the file that reads it, to its value in each of the application's files.
 SettingsReader = Callable[[str, str], list[tuple[object, Place]]]
 _MAX_SCRIPT_BYTES = 4 * MEGABYTE
-_BYTES_BETWEEN_COLLECTIONS = 1_000_000
 
 
 class Codebase:
-    # Bytes of source whose syntax trees this process has finished with, and not yet freed.
-    _discarded_bytes = 0
-
     def __init__(self, tree: Tree, settings: SettingsReader = lambda name, reader: []) -> None:
         self.settings = settings
         self.tree, self.sources = tree, SourceBytes(tree)
+        # Made by the search for clients, and used again by that for servers.
+        self.indexes: dict[Language, ProgramIndex] = {}
 
     @cached_property
     def files(self) -> dict[Language, list[str]]:
@@ -43,17 +41,6 @@ class Codebase:
             if language:
                 files.setdefault(language, []).append(path)
         return files
-
-    @classmethod
-    def discard(cls, source_bytes: int) -> None:
-        cls._discarded_bytes += source_bytes
-
-    @classmethod
-    def free_discarded(cls) -> None:
-        """A collection takes about 0.1 s, so it waits until there is much to free."""
-        if cls._discarded_bytes > _BYTES_BETWEEN_COLLECTIONS:
-            gc.collect(0)
-            cls._discarded_bytes = 0
 
     def unread(self) -> dict[str, Diagnostic]:
         """The source files whose bytes could not be had."""

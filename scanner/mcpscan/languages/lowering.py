@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial, reduce
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from tree_sitter import Node
 
@@ -72,7 +72,10 @@ def parts_of(node: Node | None) -> list[Node]:
 
 
 def first_part(node: Node) -> Node | None:
-    return next((child for child in node.named_children if child.type != "comment"), None)
+    for child in node.named_children:
+        if child.type != "comment":
+            return child
+    return None
 
 
 class Lowering:
@@ -91,6 +94,15 @@ class Lowering:
     LOWER_CASE_TYPES: ClassVar[bool] = False
     MUTATORS: ClassVar[dict[str, StoreKind]] = {}
 
+    _EXPRESSIONS: ClassVar[dict[str, Callable[[Any, Node], Expr]]]
+    _STATEMENTS: ClassVar[dict[str, Callable[[Any, Node], None]]]
+
+    def __init_subclass__(cls) -> None:
+        cls._EXPRESSIONS, cls._STATEMENTS = (
+            {n.removeprefix(start): getattr(cls, n) for n in dir(cls) if n.startswith(start)}
+            for start in ("expr_", "statement_")
+        )
+
     def __init__(self, module: Module) -> None:
         self.module, self.source = module, module.source
         self.scope = module.scope
@@ -101,12 +113,14 @@ class Lowering:
         self.fill_later(module.scope, lambda: self.block(module.tree.root_node))
 
     def text(self, node: Node | None) -> str:
-        return (
-            self.source[node.start_byte : node.end_byte].decode("utf-8", "replace") if node else ""
-        )
+        if node is None:
+            return ""
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     def field_text(self, node: Node, field: str) -> str:
-        return self.text(node.child_by_field_name(field))
+        if (part := node.child_by_field_name(field)) is None:
+            return ""
+        return self.source[part.start_byte : part.end_byte].decode("utf-8", "replace")
 
     def bare(self, node: Node) -> Node:
         while node.type in self.TRANSPARENT and (parts := parts_of(node)):
@@ -114,12 +128,14 @@ class Lowering:
         return node
 
     def expr(self, node: Node | None) -> Expr:
-        if node is None or self.too_deep(node):
+        if node is None or (self.depth >= MAX_NESTING and self.too_deep(node)):
             return UNKNOWN
-        node = self.bare(node)
+        if (kind := node.type) in self.TRANSPARENT:
+            node = self.bare(node)
+            kind = node.type
+        lower = self._EXPRESSIONS.get(kind)
         self.depth += 1
-        lower: Callable[[Node], Expr] = getattr(self, "expr_" + node.type, self.searched)
-        lowered = lower(node)
+        lowered = lower(self, node) if lower else self.searched(node)
         self.depth -= 1
         return lowered
 
@@ -142,8 +158,8 @@ class Lowering:
             return
         self.depth += 1
         kind = node.type
-        if lower := getattr(self, "statement_" + kind, None):
-            lower(node)
+        if lower := self._STATEMENTS.get(kind):
+            lower(self, node)
         elif kind in self.BLOCKS or kind == "ERROR":
             self.block(node)
         elif kind != "comment":
@@ -166,16 +182,17 @@ class Lowering:
         if node is None:
             return UNKNOWN
         state = self.scope, self.guard, self.until, self.depth
-
-        def lower() -> Expr:
-            lowered = self.resumed(state, node.start_byte, lambda: self.expr(node)) or UNKNOWN
-            if target is not None:
-                self.name_after(lowered, target)
-            return lowered
-
-        deferred = Deferred(lower, node.start_byte, node.end_byte)
+        deferred = Deferred(
+            partial(self._lower_now, state, node, target), node.start_byte, node.end_byte
+        )
         self.scope.deferred.append(deferred)
         return deferred
+
+    def _lower_now(self, state: State, node: Node, target: Expr | None) -> Expr:
+        lowered = self.resumed(state, node.start_byte, partial(self.expr, node)) or UNKNOWN
+        if target is not None:
+            self.name_after(lowered, target)
+        return lowered
 
     def resumed(self, state: State, at: int, lower: Callable[[], Expr | None]) -> Expr | None:
         before = self.scope, self.guard, self.until, self.depth
@@ -214,12 +231,13 @@ class Lowering:
         scope.fill = partial(self.resumed, (scope, None, END, self.depth), scope.at, fill)
 
     def name(self, node: Node) -> Name:
-        self.module.variables.add(node.start_byte)
-        return Name(self.text(node), node.start_byte, self.guard)
+        at = node.start_byte
+        self.module.variables.add(at)
+        return Name(self.source[at : node.end_byte].decode("utf-8", "replace"), at, self.guard)
 
     def type_named(self, annotation: Node | None) -> Expr | None:
         """A declared type, where it is one class that may be optional, generic or a pointer."""
-        match = _TYPE.fullmatch(self.text(annotation))
+        match = annotation and _TYPE.fullmatch(self.text(annotation))
         if match is None or not (self.LOWER_CASE_TYPES or match[1].rpartition(".")[2][0].isupper()):
             return None
         first, *rest = match[1].split(".")
@@ -321,7 +339,8 @@ class Lowering:
     def guard_for(self, test: Node | None) -> Guard:
         lowered, text = self.expr(test), self.text(test and self.bare(test))
         # The same words test something else once one of their variables is assigned again.
-        assignments = sum(len(self.scope.bindings.get(w, ())) for w in _IDENTIFIER.findall(text))
+        bound = filter(None, map(self.scope.bindings.get, _IDENTIFIER.findall(text)))
+        assignments = sum(map(len, bound))
         return Guard(lowered, (text, assignments), True, self.guard)
 
     def maybe(self, node: Node) -> Guard:

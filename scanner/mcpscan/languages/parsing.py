@@ -69,6 +69,11 @@ def parse(source: bytes, grammar: Grammar) -> Parsed:
     return Parsed(source, tree, grammar)
 
 
+# A program's files are read again by later batches, by the search for servers and for the base.
+# `index/memory.py` empties this.
+parse_once = cache(parse)
+
+
 def error_nodes(root: Node) -> list[Node]:
     """What the parser skipped or had to make up, in the order of the file."""
     found, pending = [], [root] if root.has_error else []

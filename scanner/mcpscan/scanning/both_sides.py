@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from mcpscan.index.memory import keeping_trees
 from mcpscan.model.extraction import Extraction, Sighting
 from mcpscan.model.records import Method
 from mcpscan.report.report import Report
@@ -13,6 +14,7 @@ from mcpscan.tree.history import History
 from mcpscan.tree.watching import BaseOnDisk, WatchedTree
 
 
+@keeping_trees()
 def scan_both(
     base: Tree,
     tree: Tree,

@@ -14,6 +14,7 @@ from mcpscan.extract.scripts import add_scripts
 from mcpscan.extract.servers import add_servers
 from mcpscan.extract.unresolved import unresolved_clients
 from mcpscan.index.codebase import Codebase
+from mcpscan.index.memory import keeping_trees
 from mcpscan.model.extraction import Extraction
 from mcpscan.model.records import METHOD_WEIGHTS, Method
 from mcpscan.report.merge import merge
@@ -68,6 +69,7 @@ def extractions_of(
     methods = settings.chosen_methods
     fork = jobs > 1 and "code_scan" in methods and len(tree.paths) > _FEW_FILES and can_fork(tree)
     with (
+        keeping_trees(),
         started(lambda: _configs(tree, settings), fork=fork) as configs,
         started(
             lambda: extract_manifests(tree), fork=fork and "dependencies" in methods

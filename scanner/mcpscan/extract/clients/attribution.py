@@ -69,21 +69,36 @@ class Attribution:
             self._near[module] = _scopes_sharing(module, connected[module.path])
         spellings = self._spellings(self._paths(reach, lambda rule: rule.agent is not None))
         sites = [s for s in sites_of(ev, self.questions, spellings) if self._is_near(s.node.scope)]
-        for field in self.rules.tool_fields if sites else ():
-            for module in ev.modules.each(self._writing(reach, field)):
-                for assignment in assignments_in(module, field):
-                    if self._is_near(assignment.scope):
-                        ask(
-                            assignment.place,
-                            partial(
-                                self.flow.assignments.record, assignment, self.flow.held_by_all
-                            ),
-                            _OF_AN_AGENT,
-                        )
+        self._record_assignments(sites)
         for site in sites:
             ask(site.place, partial(self._attribute, site), _OF_AN_AGENT)
         for call, rule in self._method_calls(reach, ("tool",)):
             ask(place_of(call), partial(self._tool, call, rule), _OF_A_CALL)
+
+    def _record_assignments(self, sites: list[Site]) -> None:
+        """One matters only where both a connection and an agent can get to."""
+        ev, ask = self.ev, self.questions.ask
+        fields = self.rules.tool_fields if sites else ()
+        writing = [(f, path) for f in fields for path in self._writing(self.flow.reach, f)]
+        homes: set[str] = set()
+
+        def note(site: Site) -> None:
+            rules = (r for made, _ in library_calls(ev, site) for r in self.flow.rules_for(made))
+            homes.update(site.place.path for rule in rules if rule.agent)
+
+        for site in sites if writing else ():
+            if site.place.path not in homes and not ask(
+                site.place, partial(note, site), _OF_AN_AGENT
+            ):
+                homes.add(site.place.path)
+        reach = Reach(ev.index, homes)
+        reached = {field: set(reach.program_holding(field)) for field in dict(writing)}
+        record = partial(self.flow.assignments.record, holds=self.flow.held_by_all)
+        for field, path in writing:
+            module = ev.modules.module(path) if path in reached[field] else None
+            for assignment in assignments_in(module, field) if module else ():
+                if self._is_near(assignment.scope):
+                    ask(assignment.place, partial(record, assignment), _OF_AN_AGENT)
 
     def _paths(self, reach: Reach, kind: Callable[[Rule], bool]) -> Iterator[tuple[str, str]]:
         """Each file that may use a rule of that kind, with the rule's word."""

@@ -25,9 +25,8 @@ class Configured:
     def passed_through(self, trace: Sequence[Place], identity: str) -> Sighting | None:
         """The config entry that a value was read from."""
         for path in dict.fromkeys(place.path for place in trace):
-            entries = [sighting for sighting in self.in_file(path) if sighting.identity == identity]
-            lines = [place.line for place in trace if place.path == path]
-            if entries:
+            if entries := [entry for entry in self.in_file(path) if entry.identity == identity]:
+                lines = [place.line for place in trace if place.path == path]
                 return min(entries, key=lambda s: min(abs(s.evidence.line - n) for n in lines))
         return None
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from mcpscan.evaluate import collections, documents
@@ -305,15 +306,21 @@ class Reader:
         ):
             settings = self.settings(settings_of(row.values), self.site)
             found = [(c.refined(settings) if own.agrees(via) else c, own) for c, own in found]
-        names = Pairing(self.ev.attempt(lambda: texts(self.ev, self.root, spec.prefixed_tools), []))
-        return [(self.with_prefixed(c, names.agreeing(via)), via) for c, via in found]
+        names = self.ev.attempt(lambda: texts(self.ev, self.root, spec.prefixed_tools), [])
 
-    def with_prefixed(self, connection: Connection, names: list[tuple[str, Choices]]) -> Connection:
-        prefix = f"{_TOOL_PREFIX}{connection.sighting.name}__"
-        tools = sorted({name.removeprefix(prefix) for name, _ in names if name.startswith(prefix)})
+        @cache
+        def tools_of(server: str | None) -> Pairing[str]:
+            prefix = f"{_TOOL_PREFIX}{server}__"
+            return Pairing([(n.removeprefix(prefix), w) for n, w in names if n.startswith(prefix)])
+
+        return [(self.allowing(c, tools_of(c.sighting.name).values(via)), via) for c, via in found]
+
+    def allowing(self, connection: Connection, tools: set[str]) -> Connection:
         if not tools:
             return connection
-        return connection.refined(self.settings(settings_of({"allowed_tools": tools}), self.site))
+        return connection.refined(
+            self.settings(settings_of({"allowed_tools": sorted(tools)}), self.site)
+        )
 
     def loaded(self, written: str) -> Connections:
         path = documents.find_file(self.ev.tree, written, self.site.path)

@@ -17,6 +17,9 @@ ConnectionKey = tuple[str, int, str]
 
 
 class Connection(Object):
+    # Apart from the attributes that are compared and copied.
+    __slots__ = ("_hash",)
+
     def __init__(self, sighting: Sighting, site: Place) -> None:
         self.sighting = sighting
         # The call or literal that makes it. The evidence may point to an entry elsewhere.
@@ -43,7 +46,9 @@ class Connection(Object):
         return isinstance(other, Connection) and vars(self) == vars(other)
 
     def __hash__(self) -> int:
-        return hash(self.key)
+        if not hasattr(self, "_hash"):
+            self._hash = hash((self.sighting, self.site, self.refinements, self.in_group))
+        return self._hash
 
     def but(self, **attributes: object) -> Connection:
         twin = self.changed(())

@@ -16,6 +16,7 @@ from mcpscan.extract.clients.candidates import Prefilter
 from mcpscan.extract.clients.configured import Configured
 from mcpscan.extract.clients.libraries import note_imports
 from mcpscan.extract.clients.outcome import Outcome
+from mcpscan.index import memory
 from mcpscan.index.codebase import Codebase
 from mcpscan.index.modules import Modules
 from mcpscan.index.program import ProgramIndex
@@ -53,7 +54,8 @@ def scan_sources(
         batches: list[Work] = []
         for language in codebase.files:
             rules = Rulebook(language.name, language.packages, own_rules)
-            batches += _plan(Prefilter(rules, ProgramIndex(codebase, language, rules)))
+            index = codebase.indexes[language] = ProgramIndex(codebase, language, rules)
+            batches += _plan(Prefilter(rules, index))
         unread = codebase.unread()
         configured = Configured(configs().sightings, codebase.tree)
         whole = Outcome()
@@ -109,11 +111,11 @@ def _run_all(
 
 def _run(work: Work, configured: Configured) -> Outcome:
     prefilter, paths, _ = work
-    prefilter.index.codebase.free_discarded()
+    memory.make_room(prefilter.index.tree)
     ev = ExpressionEvaluator(Modules(prefilter.index))
     outcome = on_roomy_stack(partial(Batch(ev, prefilter, configured).run, sorted(paths)))
     note_imports(ev, prefilter.rules, sorted(paths), outcome)
     outcome.diagnostics += ev.modules.diagnostics()
-    prefilter.index.codebase.discard(ev.modules.parsed_bytes())
+    memory.discard(ev.modules.parsed_bytes())
     outcome.note_promoted(prefilter.index)
     return outcome

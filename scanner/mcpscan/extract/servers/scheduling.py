@@ -13,13 +13,13 @@ from mcpscan.extract.servers.definitions import definitions_in
 from mcpscan.extract.servers.own_tools import OwnTools
 from mcpscan.extract.servers.project import Project
 from mcpscan.extract.servers.walk import Walker
+from mcpscan.index import memory
 from mcpscan.index.codebase import Codebase
 from mcpscan.index.modules import Modules
 from mcpscan.index.program import ProgramIndex
 from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.model.extraction import Extraction
 from mcpscan.model.records import Agent, Place
-from mcpscan.rulebook.code_rules import Rulebook
 from mcpscan.rulebook.server_rules import server_rules
 from mcpscan.tree.workers import can_fork, shared_out
 
@@ -53,9 +53,8 @@ def _tasks(codebase: Codebase, found: Sequence[Extraction]) -> Iterator[Callable
     uses = (s.evidence for s in sightings if s.agent is None and not s.evidence.test)
     sites = {place for use in uses for place in (Place(use.path, use.line), *use.trace)}
     project_of, read = codebase.tree.project_of, codebase.sources.searchable
-    for language, listed in codebase.files.items():
-        index = ProgramIndex(codebase, language, Rulebook(language.name, language.packages, ()))
-        work, paths = defaultdict[str, _Work](_Work), set(listed)
+    for index in codebase.indexes.values():
+        work, paths = defaultdict[str, _Work](_Work), set(index.paths)
         for path in sorted(set(_may_build(index))):
             work[project_of(path)].homes.append(path)
         for agent in sorted(agents, key=repr):
@@ -94,7 +93,7 @@ def _may_export(data: bytes, word: str) -> bool:
 
 
 def _scan(index: ProgramIndex, folder: str, work: _Work, sighted: list[str]) -> Extraction:
-    index.codebase.free_discarded()
+    memory.make_room(index.tree)
     others = [agent.path for agent in work.agents] + [site.path for site in work.program_sites]
     project = Project(Modules(index), folder, {*work.homes, *others})
     walker, found = Walker(project), Extraction()
@@ -109,7 +108,7 @@ def _scan(index: ProgramIndex, folder: str, work: _Work, sighted: list[str]) -> 
         found.program_capabilities += ((folder, name) for name in tools.capabilities(walker))
     found.diagnostics += map(_about_tools, project.questions.diagnostics)
     found.diagnostics += map(_about_tools, project.modules.diagnostics())
-    index.codebase.discard(project.modules.parsed_bytes())
+    memory.discard(project.modules.parsed_bytes())
     return found
 
 

@@ -30,7 +30,7 @@ from mcpscan.languages.namespaced.declarations import Variable
 from mcpscan.languages.namespaced.imports import FILE_MARK
 from mcpscan.languages.namespaced.module import ClassModule
 from mcpscan.languages.namespaced.names import part_at, part_of_type, parts
-from mcpscan.languages.parsing import Grammar, parse
+from mcpscan.languages.parsing import Grammar, parse_once
 from mcpscan.model.text import ROOT, literal
 from mcpscan.tree.decoding import to_utf8
 
@@ -59,7 +59,7 @@ class CSharpModule(ClassModule):
 def read(path: str, data: bytes) -> Module:
     # The grammar skips an `#else` branch, so each is made to look like an `#if` of its own.
     source = _OTHER_BRANCH.sub(lambda m: m[1] + _OTHERWISE.ljust(len(m[2])), to_utf8(data))
-    module = CSharpModule(path, parse(source, _GRAMMAR), providing_words())
+    module = CSharpModule(path, parse_once(source, _GRAMMAR), providing_words())
     CSharpLowering(module)
     return module
 

@@ -31,9 +31,7 @@ class GoExpressions(Lowering):
     )
     BLOCKS = frozenset({"source_file", "block", "labeled_statement", "select_statement"})
 
-    def expr_identifier(self, node: Node) -> Expr:
-        return self.name(node)
-
+    expr_identifier = Lowering.name
     expr_type_identifier = expr_package_identifier = expr_identifier
 
     def expr_int_literal(self, node: Node) -> Expr:

@@ -21,7 +21,7 @@ from mcpscan.languages.ir import (
 )
 from mcpscan.languages.lowering import NOTHING, UNKNOWN, first_part, parts_of
 from mcpscan.languages.module import Module
-from mcpscan.languages.parsing import Grammar, parse
+from mcpscan.languages.parsing import Grammar, parse_once
 from mcpscan.model.text import literal
 from mcpscan.rulebook.program_settings import program_settings
 from mcpscan.tree.decoding import to_utf8
@@ -32,7 +32,7 @@ _GRAMMAR = Grammar("go", "go", stumbles=((rb"\b(new)\(", SMOOTHED_NEW[0].encode(
 
 
 def read(path: str, data: bytes) -> Module:
-    module = Module(path, parse(to_utf8(data), _GRAMMAR))
+    module = Module(path, parse_once(to_utf8(data), _GRAMMAR))
     GoLowering(module)
     return module
 

@@ -32,7 +32,7 @@ from mcpscan.languages.module import Module
 from mcpscan.languages.namespaced.declarations import Variable
 from mcpscan.languages.namespaced.module import ClassModule
 from mcpscan.languages.namespaced.names import part_at, part_of_type, parts
-from mcpscan.languages.parsing import Grammar, parse
+from mcpscan.languages.parsing import Grammar, parse_once
 from mcpscan.rulebook.frameworks import java_frameworks
 from mcpscan.tree.decoding import to_utf8
 
@@ -43,7 +43,7 @@ _CAPITALISED = re.compile(r"\b[A-Z]\w*")
 
 
 def read(path: str, data: bytes) -> Module:
-    module = ClassModule(path, parse(to_utf8(data), _GRAMMAR), providing_words())
+    module = ClassModule(path, parse_once(to_utf8(data), _GRAMMAR), providing_words())
     JavaLowering(module)
     return module
 

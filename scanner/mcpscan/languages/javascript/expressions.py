@@ -75,9 +75,7 @@ class JavaScriptExpressions(Lowering):
         named = node is not None and "identifier" in node.type
         return Const(self.text(node)) if named else self.expr(node)
 
-    def expr_identifier(self, node: Node) -> Expr:
-        return self.name(node)
-
+    expr_identifier = Lowering.name
     expr_this = expr_shorthand_property_identifier = expr_identifier
 
     def expr_super(self, node: Node) -> Expr:

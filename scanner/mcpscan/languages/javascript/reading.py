@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from mcpscan.languages.javascript.statements import JavaScriptLowering
 from mcpscan.languages.module import Module
-from mcpscan.languages.parsing import Grammar, parse
+from mcpscan.languages.parsing import Grammar, parse_once
 from mcpscan.tree.decoding import to_utf8
 
 _STUMBLES = (
@@ -36,7 +36,7 @@ def read(path: str, data: bytes) -> Module:
     suffix, source = path.rpartition(".")[2].lower(), to_utf8(data)
     if suffix in ("vue", "svelte"):
         source = _scripts(source)
-    module = JavaScriptModule(path, parse(source, _GRAMMARS.get(suffix, _TYPESCRIPT)))
+    module = JavaScriptModule(path, parse_once(source, _GRAMMARS.get(suffix, _TYPESCRIPT)))
     JavaScriptLowering(module)
     return module
 

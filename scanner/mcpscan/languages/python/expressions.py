@@ -79,8 +79,7 @@ class PythonExpressions(Lowering):
             self.scope.parameters.append(parameter)
             self.bind(name, parameter, part.end_byte)
 
-    def expr_identifier(self, node: Node) -> Expr:
-        return self.name(node)
+    expr_identifier = Lowering.name
 
     def expr_integer(self, node: Node) -> Expr:
         return self.integer(node)

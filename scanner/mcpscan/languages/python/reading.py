@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from mcpscan.languages.module import Module
-from mcpscan.languages.parsing import Grammar, Parsed, parse
+from mcpscan.languages.parsing import Grammar, Parsed, parse_once
 from mcpscan.languages.python import scoping
 from mcpscan.languages.python.notebook import Cell, code_cells
 from mcpscan.languages.python.statements import PythonLowering
@@ -45,7 +45,7 @@ def read(path: str, data: bytes) -> Module:
     if path.lower().endswith(".ipynb"):
         module = _notebook(path, code_cells(to_text(data)))
     else:
-        module = PythonModule(path, parse(to_utf8(data), _GRAMMAR))
+        module = PythonModule(path, parse_once(to_utf8(data), _GRAMMAR))
     PythonLowering(module)
     return module
 
@@ -60,4 +60,4 @@ def _notebook(path: str, cells: list[Cell]) -> Module:
 
 
 def _together(cells: list[Cell]) -> Parsed:
-    return parse(b"".join(cell.code for cell in cells), _GRAMMAR)
+    return parse_once(b"".join(cell.code for cell in cells), _GRAMMAR)

@@ -176,12 +176,22 @@ def _words(ev: Evaluator, call: ir.Call, frame: Frame) -> list[tuple[list[str], 
     named = [(ir.Spread(later(partial(_command_in, ev, args.keywords))[0]), frame)] * bool(
         call.keywords
     )
-    found = []
-    for row, via in operators.rows_of(ev, Seq([*args.positional.items, *named])):
+    found, given = [], Seq([*args.positional.items, *named])
+    for row, via in operators.rows_of(ev, given) if _has_mention(ev, given) else ():
         spread = Seq([collections.spread(_as_list(ev, value)) for value in row])
         for words, both in joined(operators.rows_of(ev, spread), via):
             found.append(([_text(word) for word in words if not is_absent(word)], both))
     return found
+
+
+def _has_mention(ev: Evaluator, given: Seq) -> bool:
+    """Many a call that the text may reach, such as a database's `Exec`, gets something else."""
+    return any(
+        mention in _text(word).lower().encode("utf-8", "replace")
+        for value, _ in collections.element_values(ev, given)
+        for word, _ in collections.element_values(ev, _as_list(ev, value))
+        for mention in host_commands().mentions
+    )
 
 
 def _as_list(ev: Evaluator, value: Value) -> Value:
