@@ -131,3 +131,23 @@ func (b *Bot) Work() {
 }
 """
     assert edge_to(scan({"main.go": HEAD + code}), A).tools == ("first", "second")
+
+
+def test_a_method_that_is_called_after_a_dot_at_the_end_of_a_line():
+    files = {
+        "go.mod": "module x\n",
+        "lib/b.go": """package lib
+import "github.com/mark3labs/mcp-go/client"
+type Builder struct{}
+func New() *Builder { return &Builder{} }
+func (b *Builder) Dial(url string) { client.NewSSEMCPClient(url) }
+""",
+        "main.go": """package main
+import "x/lib"
+func main() {
+\tlib.New(). // the docs
+\t\tDial("https://a.example/sse")
+}
+""",
+    }
+    assert [s.identity for s in scan(files).servers] == ["url:https://a.example/sse"]

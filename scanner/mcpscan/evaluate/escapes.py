@@ -179,11 +179,12 @@ def _readers(ev: Evaluator, use: Use, scope: ir.Scope) -> Iterable[Located]:
         calls = (c for module, word in ev.modules.users(scope) for c in module.calls_named(word))
         return [(call, call.scope) for call in calls if may_call(ev, call, scope)]
     if use.kind == "attribute":
-        others = ev.modules.each(ev.modules.reach(home).dependents_holding(name))
-        found = reads(ev, [(module, name) for module in others])
+        is_written_out = not ev.language.implicit_receivers
         return [
             (node, where)
-            for node, where in found
+            for module in ev.modules.reading_member(home, name)
+            for where in module.scopes_reading(name, called=True, only_members=is_written_out)
+            for node in ev.uses(where).reads.get(f".{name}", ())
             if isinstance(node, ir.Get) and _may_read(ev, node, where, scope)
         ]
     owner = next((outer for outer in scope.outwards() if name in outer.bindings), home.scope)

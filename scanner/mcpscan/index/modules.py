@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from operator import contains
 
 from mcpscan.index.program import ProgramIndex
 from mcpscan.index.reach import Reach
 from mcpscan.languages import ir
-from mcpscan.languages.module import Module, write_offsets
+from mcpscan.languages.module import Module, has_member, write_offsets
 from mcpscan.model.diagnostics import Diagnostic, Unreadable
 from mcpscan.tree.sources import has_word
 
@@ -120,12 +119,22 @@ class Modules:
 
     def _naming_member(self, reach: Reach, name: str) -> list[str]:
         if (reach, name) not in self._members:
-            written = (name if self.index.language.implicit_receivers else f".{name}").encode()
             paths = reach.program_holding(name)
-            self._members[reach, name] = [
-                p for p in paths if self.sources.ask(p, contains, written)
-            ]
+            if not self.index.language.implicit_receivers:
+                paths = [path for path in paths if self.sources.ask(path, has_member, name)]
+            self._members[reach, name] = paths
         return self._members[reach, name]
+
+    def reading_member(self, home: Module, name: str) -> Iterator[Module]:
+        """Those of the file's dependents that may read an attribute of that name."""
+
+        def may_read(data: bytes) -> bool:
+            return has_member(data, name) or any(f"{q}{name}{q}".encode() in data for q in "\"'")
+
+        paths, language = self.reach(home).dependents_holding(name), self.index.language
+        if language.implicit_receivers or language.takes_objects_apart:
+            return self.each(paths)
+        return self.each(path for path in paths if self.sources.ask(path, may_read))
 
     def may_extend(self, base: ir.Scope) -> list[ir.Class]:
         """The classes that list, among their bases, something with the name of this one."""

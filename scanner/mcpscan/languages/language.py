@@ -75,6 +75,8 @@ class Language:
     null_takes_default: bool = False
     # Whether a loop over a map gives pairs of a key and a value, rather than keys.
     loops_over_pairs: bool = False
+    # Whether a pattern can read an attribute with no dot before it, as `{url} = options` does.
+    takes_objects_apart: bool = False
     # Whether a method or an inner class can be named in another file with no dot before it.
     implicit_receivers: bool = False
     # Whether a keyword of a constructor's call may set a field, after the constructor has run.

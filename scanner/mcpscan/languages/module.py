@@ -33,6 +33,9 @@ _WRITE = re.compile(
 )
 # What stands before a name that a call is given to change.
 _HANDED_OVER = re.compile(rb"(?:[(,:]\s*&(?:\w+\.)?|assign\()\Z")
+_DOT_BEFORE = re.compile(rb"\.(?<=[\w)\]}>]\.)(?:[ \t]*+(?://[^\n]*+)?\r?\n)++[ \t]*+\Z")
+# What follows a name in an expression that goes on, and so is no other name for it.
+_GOES_ON = (b"(", b")", b".", b"[", b"]")
 _SYNTAX_ERROR = "syntax error; the rest of the file was still read"
 _UNKNOWN_SYNTAX = "valid code that mcpscan cannot parse holds a name that the scan needs"
 
@@ -54,6 +57,18 @@ def write_offsets(source: bytes, word: str) -> list[int]:
         for at in word_offsets(source, word)
         if _WRITE.match(source, at + length) or _HANDED_OVER.search(source, max(0, at - 40), at)
     ]
+
+
+def follows_dot(source: bytes, at: int) -> bool:
+    """A chain of calls may have its dots at the ends of its lines, and comments after them."""
+    before = source[at - 1 : at]
+    return before == b"." or (
+        before.isspace() and _DOT_BEFORE.search(source, max(0, at - 200), at) is not None
+    )
+
+
+def has_member(source: bytes, word: str) -> bool:
+    return any(follows_dot(source, at) for at in word_offsets(source, word))
 
 
 Span = tuple[int, int]
@@ -104,6 +119,10 @@ class Module:
 
     def is_rebound(self, name: str, at: int) -> bool:
         """Whether an imported name means something else here, in a way that the IR lacks."""
+        return False
+
+    def takes_member(self, word: Node) -> bool:
+        """Whether a word reads the member of its name, with no dot before it."""
         return False
 
     def providers(self) -> list[Provider]:
@@ -170,10 +189,8 @@ class Module:
         return [scope.owner for scope in scopes if isinstance(scope.owner, Class)]
 
     def aliases_of(self, word: str) -> list[str]:
-        length = len(word.encode())
-        offsets = [
-            at for at in self.offsets(word) if self.source[at + length : at + length + 1] != b"("
-        ]
+        length, source = len(word.encode()), self.source
+        offsets = [at for at in self.offsets(word) if not source.startswith(_GOES_ON, at + length)]
         return [mention.alias for mention in self.mentions_at(offsets) if mention.alias]
 
     def imports_naming(self, word: str) -> Iterator[tuple[str, int]]:
@@ -195,15 +212,22 @@ class Module:
         ]
         return list(dict.fromkeys(map(self.scope_at, offsets)))
 
-    def scopes_reading(self, word: str, called: bool) -> list[Scope]:
+    def scopes_reading(self, word: str, called: bool, only_members: bool = False) -> list[Scope]:
         """Those that may read a variable or an attribute, or with `called` also call it."""
         source, length = self.source, len(word.encode())
         found: dict[Scope, None] = {}
         for at in self.offsets(word):
-            if called or source[at + length : at + length + 1] != b"(":
+            if not called and source.startswith(b"(", at + length):
+                continue
+            is_member = source[at - 1 : at] in (b'"', b"'") or follows_dot(source, at)
+            leaf = self.tree.root_node.descendant_for_byte_range(at, at + length)
+            if leaf is None or leaf.type.endswith("comment"):
+                continue
+            if is_member or self.takes_member(leaf):
+                found[self.scope_at(at)] = None
+            elif not only_members and leaf.end_byte - leaf.start_byte == length:
                 scope = self.scope_at(at)
-                if at in self.variables or source[at - 1 : at] in (b".", b'"', b"'"):
-                    found[scope] = None
+                found |= {scope: None} if at in self.variables else {}
         return list(found)
 
     def scope_at(self, at: int) -> Scope:

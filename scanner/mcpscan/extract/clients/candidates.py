@@ -58,7 +58,7 @@ class Prefilter:
         """In a test, a row or a request that no library is seen to take is only test data."""
         if path not in self._infers:
             sources = self.index.sources
-            self._infers[path] = sources.ask(path, may_have_any) and not self.index.is_test(path)
+            self._infers[path] = not self.index.is_test(path) and sources.ask(path, may_have_any)
         return self._infers[path]
 
     def connecting_words(self, path: str, kind: Callable[[Rule], bool]) -> Iterator[str]:

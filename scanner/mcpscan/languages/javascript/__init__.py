@@ -34,4 +34,5 @@ LANGUAGE = Language(
     classes_are_values=True,
     null_takes_default=True,
     loops_over_pairs=True,
+    takes_objects_apart=True,
 )

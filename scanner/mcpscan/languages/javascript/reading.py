@@ -21,6 +21,7 @@ _JAVASCRIPT, _TYPESCRIPT, _TSX = (
 )
 _GRAMMARS = {**dict.fromkeys(("js", "jsx", "mjs", "cjs"), _JAVASCRIPT), "tsx": _TSX}
 _SCRIPT = re.compile(rb"""<script\b(?:"[^"]*"|'[^']*'|[^>])*+>(.*?)(?:</script|\Z)""", re.DOTALL)
+_TAKING_APART = ("shorthand_property_identifier_pattern", "pair_pattern")
 _ONLY_LINE_ENDS = bytes(c if c == ord("\n") else ord(" ") for c in range(256))
 
 
@@ -30,6 +31,11 @@ class JavaScriptModule(Module):
         in_text = error.parent is not None and error.parent.type == "jsx_element"
         text = self.source[error.start_byte : error.end_byte]
         return in_text and b"{" not in text and b"<" not in text
+
+    def takes_member(self, word: Node) -> bool:
+        """As in `const {client, url: address} = this`."""
+        holder = word.parent if word.type == "property_identifier" else word
+        return holder is not None and holder.type in _TAKING_APART
 
 
 def read(path: str, data: bytes) -> Module:
