@@ -6,7 +6,7 @@ A search here may name a file that turns out not to matter. It never leaves out 
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
 from mcpscan.index.codebase import Codebase
@@ -50,12 +50,13 @@ class ProgramIndex:
 
     def files_holding(self, word: str, projects: Iterable[str], tests: bool) -> list[str]:
         """With `tests`, those that are named as tests count too."""
-        found = []
+        return sorted(p for part in self.words(projects, tests) for p in part.files_holding(word))
+
+    def words(self, projects: Iterable[str], tests: bool) -> Iterator[Words]:
         for key in ((project, named) for project in projects for named in {False, tests}):
             if key not in self._words:
                 self._words[key] = Words(self.sources, self._files(*key))
-            found += self._words[key].files_holding(word)
-        return sorted(found)
+            yield self._words[key]
 
     def written_imports(self, path: str) -> list[str]:
         if path not in self._written:

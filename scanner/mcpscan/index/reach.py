@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from mcpscan.index.program import ProgramIndex
+from mcpscan.index.words import Words, WordSet
 
 
 class Reach:
@@ -25,14 +26,14 @@ class Reach:
         index = self._index
         return [path for path in self._dependent_files if index.holds(path, word)]
 
+    def seek(self, wanted: WordSet) -> None:
+        """Makes `program_holding` quick for these words."""
+        for words in (self._words_of_tests, *self._index.words(self._projects, tests=False)):
+            words.seek(wanted)
+
     def program_holding(self, word: str) -> list[str]:
         index = self._index
-        in_tests = (
-            path
-            for unit in self.test_units
-            for path in index.files_of(unit, tests=True)
-            if index.holds(path, word) and index.is_test(path)
-        )
+        in_tests = self._words_of_tests.files_holding(word)
         in_product = (
             path
             for path in index.files_holding(word, self._projects, tests=False)
@@ -59,6 +60,12 @@ class Reach:
                     found[importer] = None
                     pending.append(importer)
         return found
+
+    @cached_property
+    def _words_of_tests(self) -> Words:
+        index = self._index
+        files = (path for unit in self.test_units for path in index.files_of(unit, tests=True))
+        return Words(index.sources, list(filter(index.is_test, files)))
 
     @cached_property
     def _dependent_files(self) -> list[str]:

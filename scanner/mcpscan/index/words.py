@@ -1,13 +1,28 @@
 """Which files hold a word."""
 
+import re
 from bisect import bisect_right
+from collections.abc import Iterable
 from itertools import accumulate
 
+from mcpscan.tree.pattern_set import PatternSet
 from mcpscan.tree.sources import SourceBytes, has_word, words_in
 
 # Listing a file's words costs as much as searching it about 40 times (11 ms against 0.3 ms for a
 # megabyte), and most scans ask for fewer words than that. Both give the same answer.
 _SEARCHES_BEFORE_LISTING = 24
+
+
+class WordSet:
+    """Words that are known beforehand, such as the rules', and so are sought in one pass."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self.words = list(dict.fromkeys(words))
+        self._patterns = PatternSet(dict(enumerate(map(re.escape, self.words))))
+
+    def held_in(self, data: bytes) -> list[str]:
+        spelt = (self.words[number] for number in sorted(self._patterns.found_in(data)))
+        return [word for word in spelt if has_word(data, word)]
 
 
 class Words:
@@ -18,11 +33,22 @@ class Words:
         self._listed = b""
         self._ends: list[int] = []
         self._edited: list[str] = []
+        self._searches = 0
+
+    def seek(self, wanted: WordSet) -> None:
+        """Makes `files_holding` quick for these words."""
+        if not all(map(self._holding.__contains__, wanted.words)):
+            holding: dict[str, list[str]] = {word: [] for word in wanted.words}
+            for path in self._paths:
+                for word in self._sources.ask(path, wanted.held_in):
+                    holding[word].append(path)
+            self._holding |= holding
 
     def files_holding(self, word: str) -> list[str]:
         if word not in self._holding:
             is_plain = word.isascii() and word.isidentifier()
-            if is_plain and len(self._holding) >= _SEARCHES_BEFORE_LISTING:
+            self._searches += 1
+            if is_plain and self._searches > _SEARCHES_BEFORE_LISTING:
                 self._holding[word] = self._looked_up(word)
             else:
                 self._holding[word] = self._searched(self._paths, word)

@@ -1,6 +1,6 @@
 """Source files as bytes, for the searches that decide which are worth parsing."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import TypeVar
 
@@ -32,18 +32,6 @@ def has_word(data: bytes, word: str) -> bool:
     # Most files lack the word, and starting a generator costs as much as searching a small one.
     is_spelt = word.encode("utf-8", "replace") in data
     return is_spelt and next(word_offsets(data, word), None) is not None
-
-
-def held_words(data: bytes, words: Iterable[str]) -> list[str]:
-    """For a hundred words, listing the file's own is quicker than searching for each."""
-    own = set(words_in(data))
-    return [
-        word
-        for word in words
-        if (
-            word.encode() in own if word.isascii() and word.isidentifier() else has_word(data, word)
-        )
-    ]
 
 
 def words_in(data: bytes) -> list[bytes]:

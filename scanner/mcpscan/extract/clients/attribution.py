@@ -102,6 +102,7 @@ class Attribution:
 
     def _paths(self, reach: Reach, kind: Callable[[Rule], bool]) -> Iterator[tuple[str, str]]:
         """Each file that may use a rule of that kind, with the rule's word."""
+        reach.seek(self.prefilter.using_words)
         for word, its in self.rules.by_word.items():
             rules = list(filter(kind, its))
             for path in reach.program_holding(word) if rules else ():

@@ -6,9 +6,10 @@ from functools import cached_property
 
 from mcpscan.extract.clients.inferred.search import may_have_any
 from mcpscan.index.program import ProgramIndex
+from mcpscan.index.words import WordSet
 from mcpscan.languages.module import key_pattern
 from mcpscan.rulebook.code_rules import Rule, Rulebook
-from mcpscan.tree.sources import held_words
+from mcpscan.tree.pattern_set import PatternSet
 
 _PROTOCOL_WORDS = (b"mcp", b"modelcontextprotocol")
 # A hand-written client may never name the protocol.
@@ -23,19 +24,26 @@ class Prefilter:
         self._held: dict[str, list[str]] = {}
         self._infers: dict[str, bool] = {}
         needles = {n for rule in rules.rules if rule.connects for n in self._needles(rule)}
-        self._needles_lower = (*_PROTOCOL_WORDS, *_HANDSHAKE_WORDS, *sorted(needles))
-        self._connecting = [
-            word for word, its in rules.by_word.items() if any(r.connects for r in its)
-        ]
+        spelt = (*_PROTOCOL_WORDS, *_HANDSHAKE_WORDS, *sorted(needles))
+        self._needle = PatternSet({True: "(?i)" + "|".join(re.escape(n.decode()) for n in spelt)})
 
     @cached_property
     def candidates(self) -> list[str]:
         """The files that name the protocol, or a library that connects without naming it."""
+        ask = self.index.sources.ask
+        return [path for path in self.index.paths if ask(path, self._needle.found_in)]
 
-        def has_needle(data: bytes) -> bool:
-            return any(map(data.lower().__contains__, self._needles_lower))
+    @cached_property
+    def _connecting(self) -> WordSet:
+        return WordSet(w for w, its in self.rules.by_word.items() if any(r.connects for r in its))
 
-        return [path for path in self.index.paths if self.index.sources.ask(path, has_needle)]
+    @cached_property
+    def using_words(self) -> WordSet:
+        """Those of agents, of the fields that hold their servers, and of methods."""
+        words = (
+            w for w, its in self.rules.by_word.items() if any(r.agent or r.methods for r in its)
+        )
+        return WordSet([*words, *self.rules.tool_fields])
 
     def _needles(self, rule: Rule) -> Iterable[bytes]:
         """What else to look for, where a use of the rule need not mention the protocol."""
@@ -64,7 +72,7 @@ class Prefilter:
     def connecting_words(self, path: str, kind: Callable[[Rule], bool]) -> Iterator[str]:
         """The names that the file holds of rules of that kind which may make a connection in it."""
         if path not in self._held:
-            self._held[path] = self.index.sources.ask(path, held_words, self._connecting)
+            self._held[path] = self.index.sources.ask(path, self._connecting.held_in)
         for word in self._held[path]:
             rules = (rule for rule in self.rules.by_word[word] if rule.connects and kind(rule))
             if any(self.may_apply(rule, word, path) for rule in rules):

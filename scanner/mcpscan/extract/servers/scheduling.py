@@ -21,6 +21,7 @@ from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.model.extraction import Extraction
 from mcpscan.model.records import Agent, Place
 from mcpscan.rulebook.server_rules import server_rules
+from mcpscan.tree.pattern_set import PatternSet
 from mcpscan.tree.workers import can_fork, shared_out
 
 _PROJECTS_WORTH_SHARING = 8
@@ -69,16 +70,17 @@ def _tasks(codebase: Codebase, found: Sequence[Extraction]) -> Iterator[Callable
 def _may_build(index: ProgramIndex) -> Iterator[str]:
     """The files that name a server's class and can import it, or that hold a copy of it."""
     rules, read = server_rules(index.language.name), index.sources.searchable
-    spelt = {index.language.packages.spelt(name).encode() for name in rules.server_packages.names}
-    marks = {min((other for other in spelt if other in word), key=len) for word in spelt}
-    copies = [names[0].encode() for names in rules.inlined_methods]
-
-    def signs(data: bytes) -> tuple[bool, bool]:
-        return any(mark in data for mark in marks), any(word in data for word in copies)
+    packages = sorted(map(index.language.packages.spelt, rules.server_packages.names))
+    copies = [names[0] for names in rules.inlined_methods]
+    by_sign = {"package": packages, "copy": copies}
+    signs = PatternSet({k: "|".join(map(re.escape, v)) for k, v in by_sign.items() if v})
 
     for path in index.paths:
-        names_package, holds_copy = index.sources.ask(path, signs)
+        found = index.sources.ask(path, signs.found_in)
+        names_package, holds_copy = "package" in found, "copy" in found
         imports = index.written_imports(path) if names_package else index.imports.implied(path)
+        if not (imports or holds_copy):
+            continue
         imported = (rule for rule in rules.builders if any(map(rule.packages.hold, imports)))
         words = [word for rule in imported for word in rule.words if index.holds(path, word)]
         if (words or holds_copy) and not index.is_test(path):

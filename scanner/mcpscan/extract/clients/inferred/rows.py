@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import string
 from collections.abc import Iterator
 from functools import cache
 from itertools import takewhile
@@ -31,25 +32,28 @@ from mcpscan.model.text import has_hole
 from mcpscan.rulebook.fields import transport_spelt
 from mcpscan.rulebook.shapes import folded
 from mcpscan.rulebook.shapes import shapes as vocabulary
+from mcpscan.tree.pattern_set import PatternSet
 
-_WORD_BEFORE = re.compile(rb"[\w-]*\Z")
+_KEY_BYTES = (string.ascii_lowercase + string.digits + "_-").encode()
 # A class whose name says MCP, given its fields by position.
 _POSITIONAL = re.compile(rb"""mcp\w*[({]\s*+["']""")
 _TAGGED = re.compile(rb""":"(?:command|url)[",]""")
 # JavaScript's `{ type: "http", url }`.
-_SHORTHAND = re.compile(rb"""(?:http|sse|remote)["'],\s*+url\s*+[,}]""")
+_SHORTHAND = re.compile(rb""",(?:(?<=http["'],)|(?<=sse["'],)|(?<=remote["'],))\s*+url\s*+[,}]""")
 _LONGEST_KEY = 40
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _THIS_MACHINE = re.compile(r"\w+://(?:localhost|127\.|0\.0\.0\.0|\[::)")
 
 
 @cache
-def _key_endings() -> list[re.Pattern[bytes]]:
+def _key_endings() -> tuple[PatternSet[str], dict[str, re.Pattern[bytes]]]:
     """One search for each ending is ten times as fast as one search for any of them."""
     keys = vocabulary().command_keys | vocabulary().url_keys
     endings = sorted(key for key in keys if not any(key.endswith(k) for k in keys - {key}))
-    last_words = {re.sub(r".+(line|string)$", r"\1", ending) for ending in endings}
-    return [re.compile(rb"""%b["']?\s*+(?::|=(?![=>]))""" % w.encode()) for w in sorted(last_words)]
+    last_words = sorted({re.sub(r".+(line|string)$", r"\1", ending) for ending in endings})
+    given = {word: rf"""{word}["']?[\s\v]*[:=]""" for word in last_words}
+    exact = {w: re.compile(rb"""%b["']?\s*+(?::|=(?![=>]))""" % w.encode()) for w in last_words}
+    return PatternSet(given), exact
 
 
 def row_offsets(data: bytes) -> list[int]:
@@ -60,10 +64,13 @@ def row_offsets(data: bytes) -> list[int]:
         for pattern in (_POSITIONAL, _TAGGED, _SHORTHAND)
         for m in pattern.finditer(lowered)
     ]
-    for match in (match for pattern in _key_endings() for match in pattern.finditer(lowered)):
+    endings, patterns = _key_endings()
+    for match in (
+        m for w in sorted(endings.found_in(lowered)) for m in patterns[w].finditer(lowered)
+    ):
         start = match.start()
-        before = _WORD_BEFORE.search(lowered[max(0, start - _LONGEST_KEY) : start])
-        if before and folded((before[0] + match[0]).decode()) in keys:
+        before = lowered[max(0, start - _LONGEST_KEY) : start]
+        if folded((before[len(before.rstrip(_KEY_BYTES)) :] + match[0]).decode()) in keys:
             found.append(start)
     return found
 
