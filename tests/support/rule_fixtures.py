@@ -82,7 +82,7 @@ def scan(files):
     tree = MemoryTree(files)
     return extract_code(
         Codebase(tree, settings_reader(tree)), configs=lambda: extract_configs(tree)
-    )
+    )[0]
 
 
 def reported_facts(extraction):

@@ -12,7 +12,6 @@ from mcpscan.tree.base import MEGABYTE, Tree
 from mcpscan.tree.sources import SourceBytes
 
 if TYPE_CHECKING:
-    from mcpscan.index.program import ProgramIndex
     from mcpscan.languages.language import Language
 
 # From a setting's name and the file that reads it, to its value in each of the application's files.
@@ -24,8 +23,6 @@ class Codebase:
     def __init__(self, tree: Tree, settings: SettingsReader = lambda name, reader: []) -> None:
         self.settings = settings
         self.tree, self.sources = tree, SourceBytes(tree)
-        # Made by the search for clients, and used again by that for servers.
-        self.indexes: dict[Language, ProgramIndex] = {}
 
     @cached_property
     def files(self) -> dict[Language, list[str]]:

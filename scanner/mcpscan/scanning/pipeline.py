@@ -107,8 +107,10 @@ def _code(
 ) -> Extraction:
     codebase, rules = Codebase(tree, settings_reader(tree)), settings.rule_files
     # Code may load a config, or name a server that one defines.
-    code = extract_code(codebase, rule_files=rules, configs=configs, jobs=jobs, progress=progress)
-    add_servers(codebase, code, configs(), jobs)
+    code, indexes = extract_code(
+        codebase, rule_files=rules, configs=configs, jobs=jobs, progress=progress
+    )
+    add_servers(indexes, code, configs(), jobs)
     code.diagnostics += unresolved_clients(codebase.sources, [code, configs()])
     return code
 

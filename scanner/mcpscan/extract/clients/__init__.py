@@ -1,11 +1,16 @@
 """The connections that source code makes."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mcpscan.index.codebase import Codebase
 from mcpscan.model.diagnostics import Diagnostic
 from mcpscan.model.extraction import Extraction
+
+if TYPE_CHECKING:
+    from mcpscan.index.program import ProgramIndex
 
 __all__ = ["extract_code"]
 
@@ -17,7 +22,8 @@ def extract_code(
     configs: Callable[[], Extraction],
     jobs: int = 1,
     progress: Callable[[int, int], None] | None = None,
-) -> Extraction:
+) -> tuple[Extraction, list[ProgramIndex]]:
+    """With each language's index, for the search for servers to go on with."""
     # Each import waits until it is needed: most of a small scan's time is start-up.
     own_rules: list[Any] = []
     warnings: list[Diagnostic] = []
@@ -26,9 +32,9 @@ def extract_code(
 
         own_rules, warnings = rules_and_warnings(rule_files)
     if not codebase.files:
-        return Extraction(diagnostics=warnings)
+        return Extraction(diagnostics=warnings), []
     from mcpscan.extract.clients.scheduling import scan_sources
 
-    found = scan_sources(codebase, own_rules, configs, jobs, progress)
+    found, indexes = scan_sources(codebase, own_rules, configs, jobs, progress)
     found.diagnostics += warnings
-    return found
+    return found, indexes

@@ -49,13 +49,14 @@ def scan_sources(
     configs: Callable[[], Extraction],
     jobs: int,
     progress: Progress | None,
-) -> Extraction:
+) -> tuple[Extraction, list[ProgramIndex]]:
     with room_to_evaluate():
+        indexes: list[ProgramIndex] = []
         batches: list[Work] = []
         for language in codebase.files:
             rules = Rulebook(language.name, language.packages, own_rules)
-            index = codebase.indexes[language] = ProgramIndex(codebase, language, rules)
-            batches += _plan(Prefilter(rules, index))
+            indexes.append(ProgramIndex(codebase, language, rules))
+            batches += _plan(Prefilter(rules, indexes[-1]))
         unread = codebase.unread()
         configured = Configured(configs().sightings, codebase.tree)
         whole = Outcome()
@@ -68,7 +69,7 @@ def scan_sources(
     extraction.diagnostics += unread.values()
     for language, paths in codebase.files.items():
         extraction.files_read[language.name] = sum(path not in unread for path in paths)
-    return extraction
+    return extraction, indexes
 
 
 def _plan(prefilter: Prefilter) -> Iterator[Work]:

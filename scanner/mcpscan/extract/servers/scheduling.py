@@ -14,7 +14,6 @@ from mcpscan.extract.servers.own_tools import OwnTools
 from mcpscan.extract.servers.project import Project
 from mcpscan.extract.servers.walk import Walker
 from mcpscan.index import memory
-from mcpscan.index.codebase import Codebase
 from mcpscan.index.modules import Modules
 from mcpscan.index.program import ProgramIndex
 from mcpscan.model.diagnostics import Diagnostic
@@ -40,21 +39,25 @@ class _Work:
     program_sites: list[Place] = field(default_factory=list)
 
 
-def scan_projects(codebase: Codebase, found: Sequence[Extraction], jobs: int) -> list[Extraction]:
+def scan_projects(
+    indexes: list[ProgramIndex], found: Sequence[Extraction], jobs: int
+) -> list[Extraction]:
     with room_to_evaluate():
-        tasks = [partial(on_roomy_stack, task) for task in _tasks(codebase, found)]
-        is_shared = len(tasks) >= _PROJECTS_WORTH_SHARING and can_fork(codebase.tree)
+        tasks = [partial(on_roomy_stack, task) for task in _tasks(indexes, found)]
+        is_shared = len(tasks) >= _PROJECTS_WORTH_SHARING and can_fork(indexes[0].tree)
         return list(shared_out(tasks, min(jobs, _MAX_WORKERS) if is_shared else 1, None))
 
 
-def _tasks(codebase: Codebase, found: Sequence[Extraction]) -> Iterator[Callable[[], Extraction]]:
+def _tasks(
+    indexes: list[ProgramIndex], found: Sequence[Extraction]
+) -> Iterator[Callable[[], Extraction]]:
     sightings = [sighting for extraction in found for sighting in extraction.sightings]
     sighted = sorted({sighting.identity for sighting in sightings})
     agents = {*(a for part in found for a in part.agents), *(s.agent for s in sightings if s.agent)}
     uses = (s.evidence for s in sightings if s.agent is None and not s.evidence.test)
     sites = {place for use in uses for place in (Place(use.path, use.line), *use.trace)}
-    project_of, read = codebase.tree.project_of, codebase.sources.searchable
-    for index in codebase.indexes.values():
+    for index in indexes:
+        project_of, read = index.tree.project_of, index.sources.searchable
         work, paths = defaultdict[str, _Work](_Work), set(index.paths)
         for path in sorted(set(_may_build(index))):
             work[project_of(path)].homes.append(path)
