@@ -5,6 +5,7 @@ import pytest
 from support.code import scan
 
 GO = 'package main\nimport "github.com/mark3labs/mcp-go/client"\n'
+SSE = "from mcp.client.sse import sse_client"
 STDIO = "from mcp import StdioServerParameters\nfrom mcp.client.stdio import stdio_client\n"
 
 
@@ -169,3 +170,29 @@ make().run()
 """
     (definition,) = scan({"server.py": text}).definitions
     assert [tool.name for tool in definition.tools] == ["read"]
+
+
+def handed_down(first_argument, levels=8):
+    """`level0(name)` is called through many functions, each with enough work to cost steps."""
+    work = "".join(f"    if flags.f{n}: name = name\n" for n in range(8))
+    functions = "".join(
+        f"def level{n + 1}(name, flags):\n{work}    level{n}(name, flags)\n" for n in range(levels)
+    )
+    return f"{functions}level{levels}({first_argument}, settings)\n"
+
+
+def test_a_key_from_afar_still_picks_its_row_of_a_table():
+    text = f"""{SSE}
+URLS = {{"a": "https://a.example/sse", "b": "https://b.example/sse"}}
+def level0(name, flags): sse_client(URLS[name])
+{handed_down('"b"')}"""
+    assert servers({"bot.py": text}) == ["url:https://b.example/sse"]
+
+
+def test_a_key_that_has_nothing_to_choose_from_is_not_followed_all_over_the_program():
+    text = f"""{SSE}
+urls = {{}}
+urls[input()] = "https://a.example/sse"
+def level0(name, flags): sse_client(urls[name])
+{handed_down("input()", levels=200)}"""
+    assert servers({"bot.py": text}) == ["url:https://a.example/sse"]

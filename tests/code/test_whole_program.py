@@ -258,3 +258,16 @@ def test_a_file_that_the_product_imports_is_not_test_code(helper):
     assert edge_to(scan(files), A).evidence[0].test
     files["main.py"] = f"import {helper.removesuffix('.py').replace('/', '.')}\n"
     assert not edge_to(scan(files), A).evidence[0].test
+
+
+def test_a_method_that_is_called_through_a_protocol():
+    text = """
+from typing import Protocol
+from mcp.client.sse import sse_client
+class Dials(Protocol):
+    def dial(self, url): ...
+class Real:
+    def dial(self, url): return sse_client(url)
+def go(dialer: Dials): dialer.dial("https://a.example/sse")
+"""
+    assert [s.identity for s in scan({"bot.py": text}).servers] == ["url:https://a.example/sse"]

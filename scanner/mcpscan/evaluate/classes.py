@@ -4,6 +4,7 @@ from mcpscan.evaluate.choices import DIRECT
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import ClassValue, Frame, Results, Symbol, Value, only
 from mcpscan.languages import ir
+from mcpscan.languages.module import Module, follows_dot
 
 
 def class_value(ev: Evaluator, node: ir.Class, frame: Frame) -> Results:
@@ -68,12 +69,10 @@ def implementations(ev: Evaluator, interface: ClassValue) -> list[ClassValue]:
         required = interface.node.required_methods
         found: dict[ClassValue | None, None] = {}
         reach = ev.modules.reach(interface.node.scope.module)
-        paths = reach.program_holding(max(required, key=len))
-        for module in ev.modules.each(paths):
-            for name, bindings in list(module.scope.filled().bindings.items()):
-                method = bindings[0].value
-                if isinstance(method, ir.Function) and name.endswith(f".{max(required, key=len)}"):
-                    found[owner_of(ev, method.scope)] = None
+        rarest = max(required, key=len)
+        for module in ev.modules.each(reach.program_holding(rarest)):
+            found |= dict.fromkeys(owner_of(ev, m) for m in _methods_named(ev, module, rarest))
+        found.pop(interface, None)
         return [
             (owner, DIRECT)
             for owner in found
@@ -86,6 +85,15 @@ def implementations(ev: Evaluator, interface: ClassValue) -> list[ClassValue]:
         else []
     )
     return [value for value, _ in found if isinstance(value, ClassValue)]
+
+
+def _methods_named(ev: Evaluator, module: Module, name: str) -> list[ir.Scope]:
+    if not ev.language.detached_methods:
+        declaring = (at for at in module.offsets(name) if not follows_dot(module.source, at))
+        return [s for s in map(module.scope_at, declaring) if s.name == name and s.owner]
+    bindings = module.scope.filled().bindings
+    declared = (bindings[key][0].value for key in bindings if key.endswith(f".{name}"))
+    return [method.scope for method in declared if isinstance(method, ir.Function)]
 
 
 def has_method(ev: Evaluator, of: ClassValue, name: str) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -233,6 +233,26 @@ def _entries(ev: Evaluator, value: Value) -> list[tuple[Entry, Choices]]:
     return fixed + [(entry, via) for entry, via in found if not _is_fixed(entry, via)]
 
 
+def written_keys(ev: Evaluator, key: ir.Expr, frame: Frame) -> Results:
+    """Those under which a value is stored."""
+    found = ev.as_key(partial(ev.values, key, frame))
+    return only(UNKNOWN_TEXT) if found is None else found
+
+
+def keys_read(ev: Evaluator, owners: Iterable[Value], compute: Callable[[], Results]) -> Results:
+    """A key is followed however far it leads, if there are named entries for it to choose from."""
+    if (found := ev.as_key(compute)) is not None:
+        return found
+    return compute() if any(_offers_choice(ev, owner) for owner in owners) else only(UNKNOWN_TEXT)
+
+
+def _offers_choice(ev: Evaluator, owner: Value) -> bool:
+    if not isinstance(owner, Map):
+        return isinstance(owner, Seq) and len(owner.items) > 1
+    keys = {entry.key for entry, _ in entries(ev, owner)}
+    return sum(isinstance(key, str) and not has_hole(key) for key in keys) > 1
+
+
 def _is_fixed(entry: Entry, via: Choices) -> bool:
     return not via.picks and isinstance(entry.key, str) and not has_hole(entry.key)
 
@@ -245,7 +265,7 @@ def _written(ev: Evaluator, source: Map, pair: ir.Pair) -> list[tuple[Entry, Cho
     if pair.key is None:
         return read_spread(ev, source, ev.values(pair.value, source.frame), partial(entries, ev))
     place = source.place(pair.at)
-    keys = ev.values(pair.key, source.frame)
+    keys = written_keys(ev, pair.key, source.frame)
     return [(Entry(key, (pair.value, source.frame), place), via) for key, via in keys]
 
 
@@ -257,7 +277,8 @@ def _added(ev: Evaluator, change: Change) -> list[tuple[Entry, Choices]]:
     if len(change.path) > 1 or change.store.kind != "set":
         return []
     place = change.frame.scope.module.place(getattr(change.store.value, "at", change.store.at))
-    return [(Entry(key, value, place), via) for key, via in ev.values(change.path[0], change.frame)]
+    keys = written_keys(ev, change.path[0], change.frame)
+    return [(Entry(key, value, place), via) for key, via in keys]
 
 
 def changed_value(change: Change) -> Lazy:

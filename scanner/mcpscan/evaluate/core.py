@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
+from typing import NamedTuple
 
 from mcpscan.evaluate import limits
 from mcpscan.evaluate.choices import DIRECT
@@ -33,6 +34,18 @@ _FEW_RESULTS = 4
 _RESERVED_SHARE = 16
 
 
+class _KeySearch(NamedTuple):
+    """How far the evaluator was when it started on a key."""
+
+    steps: int
+    handovers: int
+
+
+class _KeyTooFar(Exception):
+    def __init__(self, search: _KeySearch) -> None:
+        self.search = search
+
+
 class Evaluator(ABC):
     """One language's. The four abstract methods are how the lower modules reach the higher."""
 
@@ -52,6 +65,10 @@ class Evaluator(ABC):
         self._unfinished: dict[_Key, int] = {}
         self._outermost_cycle = _NO_CYCLE
         self._undecided: set[ir.Expr] = set()
+        self._key_searches: list[_KeySearch] = []
+        # The parameters whose callers are being sought, and those that were too far for a key.
+        self._handovers: list[_Key] = []
+        self._far: set[_Key] = set()
         self._inside: set[Hashable] = set()
         self._searches: dict[Hashable, Lazy] = {}
         self._frames: dict[Hashable, Frame] = {}
@@ -221,6 +238,40 @@ class Evaluator(ABC):
             return result if self._cuts == before[3] else None
         finally:
             self._ceiling, self._optional, self.cut_short, self._cuts = before
+
+    def as_key(self, compute: Callable[[], Results]) -> Results | None:
+        """None for a key that is handed down from afar. Names and ids lead all over a program.
+
+        Not following them saves one product a third of its steps, and another nine tenths.
+        """
+        search = _KeySearch(self.steps, len(self._handovers))
+        depth, cycle = len(self._unfinished), self._outermost_cycle
+        self._key_searches.append(search)
+        try:
+            return compute()
+        except _KeyTooFar as far:
+            if far.search is not search:
+                raise
+            self._abandon(depth)
+            self._outermost_cycle = cycle
+            return None
+        finally:
+            self._key_searches.pop()
+
+    def handed_over(self, parameter: _Key, compute: Callable[[], Results]) -> Results:
+        """For the search for what a function's callers give a parameter."""
+        self._handovers.append(parameter)
+        try:
+            if self._key_searches and parameter in self._far:
+                raise _KeyTooFar(self._key_searches[-1])
+            for search in self._key_searches:
+                is_far = len(self._handovers) - search.handovers > limits.MAX_KEY_HANDOVERS
+                if is_far and self.steps - search.steps > limits.MAX_KEY_STEPS:
+                    self._far.add(self._handovers[search.handovers])
+                    raise _KeyTooFar(search)
+            return compute()
+        finally:
+            self._handovers.pop()
 
     def _abandon(self, depth: int) -> None:
         while len(self._stack) > depth:

@@ -84,6 +84,8 @@ def _of_some_instance(ev: Evaluator, instance: Instance, name: str) -> Results:
     of, unknown = instance.of, hole(f"attribute {name}")
     results = inherited(ev, classes.ancestry(ev, of), instance, name)
     is_data = name in classes.field_names(ev, of)
+    if is_data and (typed := _of_declared_type(ev, of, name, unknown)):
+        return typed
     changes = [] if _is_method(results) else _stored_by_methods(ev, instance, name)
     if not (is_data or changes) and (others := _overriding(ev, of, name)):
         found = [
@@ -96,11 +98,17 @@ def _of_some_instance(ev: Evaluator, instance: Instance, name: str) -> Results:
         unset = all(isinstance(value, Member) for value, _ in results)
         results = stores.changed(ev, only(MISSING) if unset else results, name, changes)
     known = [(v, via.softened()) for v, via in results if not is_absent(v) and not is_hole(v)]
-    for ancestor in classes.own_ancestry(ev, of) if is_data or not known else ():
-        declared = ancestor.node.field_types.get(name)
+    if not (is_data or known) and (typed := _of_declared_type(ev, of, name, unknown)):
+        return typed
+    return (known if not is_data or changes else []) or only(unknown)
+
+
+def _of_declared_type(ev: Evaluator, of: ClassValue, field: str, unknown: str) -> Results:
+    for ancestor in classes.own_ancestry(ev, of):
+        declared = ancestor.node.field_types.get(field)
         if typed := running.of_type(ev, declared, ancestor.parent, unknown):
             return typed
-    return (known if not is_data or changes else []) or only(unknown)
+    return []
 
 
 def _is_method(results: Results) -> bool:

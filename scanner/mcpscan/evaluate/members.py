@@ -65,7 +65,8 @@ def attribute(ev: Evaluator, node: ir.Get, frame: Frame) -> Results:
     if isinstance(node.key, ir.Const):
         return for_each(ev.values(node.owner, frame), partial(read, key=node.key.value))
     owners = ev.values(node.owner, frame)
-    keys = Pairing(ev.values(node.key, frame) if owners else [])
+    written = partial(ev.values, node.key, frame)
+    keys = Pairing(collections.keys_read(ev, (v for v, _ in owners), written) if owners else [])
     return [r for owner, via in owners for r in for_each(keys.joined(via), partial(read, owner))]
 
 
@@ -175,7 +176,7 @@ def _map_value(ev: Evaluator, source: Map, key: str | int) -> Results:
                 found += (result for via in pending for result in joined(results, via))
                 return _with_override(found, otherwise)
         elif pair.key is not None:
-            for written, via in ev.values(pair.key, source.frame):
+            for written, via in collections.written_keys(ev, pair.key, source.frame):
                 if written == key or is_opaque(written):
                     found += joined(ev.values(pair.value, source.frame), via)
         else:

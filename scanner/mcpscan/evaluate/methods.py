@@ -299,7 +299,7 @@ def _map_method(ev: Evaluator, owner: Map, name: str, args: Arguments) -> Result
         return None
     default = later(lambda: given(ev, args, 1, "default"))
     found: Results = []
-    for key, via in given(ev, args, 0, "key"):
+    for key, via in collections.keys_read(ev, [owner], partial(given, ev, args, 0, "key")):
         for value, both in joined(ev.get(owner, key), via):
             unset = value is MISSING or is_opaque(value)
             found += operators.fallback(ev, [(value, both)], default) if unset else [(value, both)]

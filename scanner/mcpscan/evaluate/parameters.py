@@ -38,17 +38,21 @@ def parameter(ev: Evaluator, node: ir.Parameter, frame: Frame) -> Results:
         return typed or _defaults(ev, node, frame) or only(_unknown(node, frame))
     if frame.args is not None:
         return _argument(ev, node, frame.args, frame)
-    found = [
-        result
-        for args, via in callers.calls_of(ev, frame)
-        for result in joined(ev.attempt(partial(_argument, ev, node, args, frame), _LOST), via)
-    ]
+    found = ev.handed_over((node, frame), partial(_from_callers, ev, node, frame))
     return (
         found
         or _defaults(ev, node, frame)
         or _injected(ev, node, frame)
         or only(_unknown(node, frame))
     )
+
+
+def _from_callers(ev: Evaluator, node: ir.Parameter, frame: Frame) -> Results:
+    return [
+        result
+        for args, via in callers.calls_of(ev, frame)
+        for result in joined(ev.attempt(partial(_argument, ev, node, args, frame), _LOST), via)
+    ]
 
 
 def _defaults(ev: Evaluator, node: ir.Parameter, frame: Frame) -> Results:

@@ -34,7 +34,7 @@ def changed(ev: Evaluator, results: Results, key: str | int, changes: Sequence[C
                         options = _where_unset(options, merged)
                     options.append((given, [DIRECT]))
             continue
-        keys = ev.values(change.path[0], change.frame)
+        keys = collections.written_keys(ev, change.path[0], change.frame)
         routes = [via for written, via in keys if written == key or is_opaque(written)]
         if not routes:
             continue

@@ -18,6 +18,7 @@ from mcpscan.languages.ir import (
     Scope,
     StoreKind,
     When,
+    last_name,
 )
 from mcpscan.languages.lowering import NOTHING, UNKNOWN, first_part, parts_of
 from mcpscan.languages.python.expressions import PythonExpressions
@@ -247,6 +248,10 @@ class PythonLowering(PythonExpressions):
         ]
         scope = self.new_scope("class", node, name)
         scope.owner = Class(scope, bases)
+        if any(last_name(base) == "Protocol" for base in bases):
+            members = parts_of(node.child_by_field_name("body"))
+            names = (self.field_text(m, "name") for m in members if m.type == "function_definition")
+            scope.owner.required_methods = [name for name in names if not name.startswith("__")]
         self.fill_later(scope, lambda: self.block(node.child_by_field_name("body")))
         self.bind(name, scope.owner, node.end_byte)
         return scope
