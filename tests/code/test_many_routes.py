@@ -172,20 +172,20 @@ make().run()
     assert [tool.name for tool in definition.tools] == ["read"]
 
 
-def handed_down(first_argument, levels=8):
-    """`level0(name)` is called through many functions, each with enough work to cost steps."""
-    work = "".join(f"    if flags.f{n}: name = name\n" for n in range(8))
+def handed_down(key, levels):
+    """`level0` gets the key through many functions, each of which has other callers too."""
     functions = "".join(
-        f"def level{n + 1}(name, flags):\n{work}    level{n}(name, flags)\n" for n in range(levels)
+        f"level{n}({key})\n" * 80 + f"def level{n + 1}(name): level{n}(name)\n"
+        for n in range(levels)
     )
-    return f"{functions}level{levels}({first_argument}, settings)\n"
+    return f"{functions}level{levels}({key})\n"
 
 
 def test_a_key_from_afar_still_picks_its_row_of_a_table():
     text = f"""{SSE}
 URLS = {{"a": "https://a.example/sse", "b": "https://b.example/sse"}}
-def level0(name, flags): sse_client(URLS[name])
-{handed_down('"b"')}"""
+def level0(name): sse_client(URLS[name])
+{handed_down('"b"', levels=8)}"""
     assert servers({"bot.py": text}) == ["url:https://b.example/sse"]
 
 
@@ -193,6 +193,6 @@ def test_a_key_that_has_nothing_to_choose_from_is_not_followed_all_over_the_prog
     text = f"""{SSE}
 urls = {{}}
 urls[input()] = "https://a.example/sse"
-def level0(name, flags): sse_client(urls[name])
+def level0(name): sse_client(urls[name])
 {handed_down("input()", levels=200)}"""
     assert servers({"bot.py": text}) == ["url:https://a.example/sse"]

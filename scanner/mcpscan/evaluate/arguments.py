@@ -1,9 +1,10 @@
-"""Reads one argument of a call."""
+"""Matches a call's arguments with a function's parameters."""
 
 from mcpscan.evaluate import collections
 from mcpscan.evaluate.choices import joined
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import MISSING, Arguments, Results, is_opaque, only
+from mcpscan.languages import ir
 
 
 def given(ev: Evaluator, args: Arguments, index: int | None, name: str) -> Results:
@@ -26,3 +27,11 @@ def given(ev: Evaluator, args: Arguments, index: int | None, name: str) -> Resul
             else [(value, via)]
         )
     ]
+
+
+def counts_agree(call: ir.Call, function: ir.Scope) -> bool:
+    """For a language in which a call gives exactly as many arguments as there are parameters."""
+    parameters = function.filled().parameters
+    # A single argument may be a call with several results.
+    may_be_several = len(call.args) == 1 and isinstance(ir.lowered(call.args[0]), ir.Call)
+    return may_be_several or len(call.args) == len(parameters) or any(p.rest for p in parameters)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from mcpscan.evaluate import classes, collections, environment, escapes, methods, running
+from mcpscan.evaluate.arguments import counts_agree
 from mcpscan.evaluate.choices import Choices, joined, through
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.decorations import decorations
@@ -174,10 +175,8 @@ def _fits(ev: Evaluator, call: ir.Call, function: ir.Scope) -> bool:
     """Whether the function takes the call's arguments and every keyword of it."""
     if not function.takes(len(call.args) + len(call.keywords)):
         return False
-    if ev.language.counts_arguments and not any(p.rest for p in function.parameters):
-        # A single argument may be a call with several results.
-        may_be_several = len(call.args) == 1 and isinstance(ir.lowered(call.args[0]), ir.Call)
-        return may_be_several or len(call.args) == len(function.parameters)
+    if ev.language.counts_arguments:
+        return counts_agree(call, function)
     names = {parameter.name for parameter in function.parameters}
     takes_any = any(parameter.rest == "map" for parameter in function.parameters)
     return takes_any or all(p.key is None or ir.constant_key(p.key) in names for p in call.keywords)

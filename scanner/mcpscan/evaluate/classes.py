@@ -70,7 +70,7 @@ def implementations(ev: Evaluator, interface: ClassValue) -> list[ClassValue]:
         found: dict[ClassValue | None, None] = {}
         reach = ev.modules.reach(interface.node.scope.module)
         rarest = max(required, key=len)
-        for module in ev.modules.each(reach.program_holding(rarest)):
+        for module in ev.modules.declaring_method(reach.program_holding(rarest), rarest):
             found |= dict.fromkeys(owner_of(ev, m) for m in _methods_named(ev, module, rarest))
         found.pop(interface, None)
         return [
@@ -91,9 +91,7 @@ def _methods_named(ev: Evaluator, module: Module, name: str) -> list[ir.Scope]:
     if not ev.language.detached_methods:
         declaring = (at for at in module.offsets(name) if not follows_dot(module.source, at))
         return [s for s in map(module.scope_at, declaring) if s.name == name and s.owner]
-    bindings = module.scope.filled().bindings
-    declared = (bindings[key][0].value for key in bindings if key.endswith(f".{name}"))
-    return [method.scope for method in declared if isinstance(method, ir.Function)]
+    return [s for s in module.scope.filled().children if s.name == name and s.owner]
 
 
 def has_method(ev: Evaluator, of: ClassValue, name: str) -> bool:
@@ -106,7 +104,7 @@ def own_member(ev: Evaluator, owner: ClassValue, name: str) -> ir.Binding | None
     if bindings := scope.bindings.get(name):
         return None if isinstance(bindings[0].value, ir.Receiver) else bindings[-1]
     if ev.language.detached_methods and name not in owner.node.fields:
-        others = ev.modules.siblings_holding(scope.module, scope.name or "", name)
+        others = ev.modules.declaring_method(ev.modules.siblings_naming(scope), name)
         for module in (scope.module, *others):
             for binding in module.scope.filled().bindings.get(f"{scope.name}.{name}", ()):
                 return binding

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from mcpscan.index.program import ProgramIndex
 from mcpscan.index.reach import Reach
@@ -24,8 +24,8 @@ class Modules:
         self.unread: list[Diagnostic] = []
         self._modules: dict[str, Module | Diagnostic] = {}
         self._base_lists: dict[bytes, bytes] = {}
-        self._declaring: dict[tuple[str, ...], list[str]] = {}
-        self._siblings: dict[tuple[str, tuple[str, ...]], list[str]] = {}
+        self._declaring: dict[str, dict[str, bool]] = {}
+        self._siblings: dict[ir.Scope, list[str]] = {}
         self._members: dict[tuple[Reach, str], list[str]] = {}
         self._reaches: dict[tuple[str, bool], Reach] = {}
         self._variable_writers: dict[tuple[ir.Scope, str], list[tuple[ir.Scope, str]]] = {}
@@ -64,32 +64,36 @@ class Modules:
             self._reaches[key] = Reach(self.index, [module.path])
         return self._reaches[key]
 
-    def declaring(self, paths: Sequence[str], name: str) -> Iterator[Module]:
+    def declaring(self, paths: Iterable[str], name: str) -> Iterator[Module]:
         """Those of the files that may have the name at their top level."""
         imports, word = self.index.imports, name.strip("<>")
+        known = self._declaring.setdefault(name, {})
 
         def may_declare(data: bytes) -> bool:
             return has_word(data, word) and imports.may_declare(data, word)
 
-        key = name, *paths
-        if key not in self._declaring:
-            self._declaring[key] = [
-                path
-                for path in paths
-                if self.index.passes_everything_on(path) or self.sources.ask(path, may_declare)
-            ]
-        return self.each(self._declaring[key])
+        for path in paths:
+            if path not in known:
+                is_open = self.index.passes_everything_on(path)
+                known[path] = is_open or self.sources.ask(path, may_declare)
+            if known[path] and (module := self.module(path)):
+                yield module
 
-    def siblings_holding(self, module: Module, *words: str) -> Iterator[Module]:
-        return self.each(self._siblings_holding(module.path, words))
+    def declaring_method(self, paths: Iterable[str], name: str) -> Iterator[Module]:
+        """Those of the files that may declare a method of that name."""
+        known = self._declaring.setdefault(f".{name}", {})
+        for path in paths:
+            if path not in known:
+                known[path] = self.sources.ask(path, self.index.imports.may_declare_method, name)
+            if known[path] and (module := self.module(path)):
+                yield module
 
-    def _siblings_holding(self, home: str, words: tuple[str, ...]) -> list[str]:
-        if not words:
-            return self.index.siblings(home)
-        if (home, words) not in self._siblings:
-            paths = self._siblings_holding(home, words[:-1])
-            self._siblings[home, words] = [p for p in paths if self.index.holds(p, words[-1])]
-        return self._siblings[home, words]
+    def siblings_naming(self, scope: ir.Scope) -> list[str]:
+        """The other files of a class's unit that hold its name."""
+        if scope not in self._siblings:
+            paths = self.index.siblings(scope.module.path)
+            self._siblings[scope] = [p for p in paths if self.index.holds(p, scope.name or "")]
+        return self._siblings[scope]
 
     def spellings(self, home: Module, name: str) -> Iterator[Spelling]:
         """Each place that may use a top-level name, under any alias."""
@@ -188,7 +192,8 @@ class Modules:
         if (owner, name) not in self._attribute_writers:
             places = [owner]
             if self.index.language.detached_methods:
-                others = self.siblings_holding(owner.module, owner.name or "")
+                paths = self.siblings_naming(owner)
+                others = self.each(p for p in paths if self.sources.ask(p, _may_store, name))
                 places = [module.scope for module in (owner.module, *others)]
             found = [s for place in places for s in place.module.scopes_writing(f".{name}", place)]
             # A constructor's parameter may declare a field, with no assignment to search for.
@@ -206,6 +211,10 @@ class Modules:
                     source = index.resolve(value.module, module.path)
                     if source and source.unit == home.path:
                         yield module, word
+
+
+def _may_store(data: bytes, attribute: str) -> bool:
+    return any(data[at - 1 : at] == b"." for at in write_offsets(data, attribute))
 
 
 def is_member(scope: ir.Scope) -> bool:

@@ -87,6 +87,10 @@ class Imports(ABC):
         """Whether a file that holds the word may declare it at its top level."""
         return True
 
+    def may_declare_method(self, data: bytes, name: str) -> bool:
+        """Whether a file that holds the word may declare a method of that name."""
+        return True
+
     def passes_everything_on(self, data: bytes) -> bool:
         """Whether a file may export names that it does not spell."""
         return False

@@ -49,12 +49,12 @@ def key_pattern(key: str, value: str | None) -> re.Pattern[bytes]:
     return re.compile(re.escape(key.encode()) + given)
 
 
-def write_offsets(source: bytes, word: str) -> list[int]:
+def write_offsets(source: bytes, word: str, start: int = 0, stop: int | None = None) -> list[int]:
     """Where a variable or an attribute of that name may be assigned to or changed."""
     length = len(word.encode("utf-8", "replace"))
     return [
         at
-        for at in word_offsets(source, word)
+        for at in word_offsets(source, word, start, stop)
         if _WRITE.match(source, at + length) or _HANDED_OVER.search(source, max(0, at - 40), at)
     ]
 
@@ -98,7 +98,7 @@ class Module:
         self._mentions: dict[int, list[Mention]] = {}
         self._scopes: dict[int, Scope] = {}
         self._spans: dict[Scope, tuple[Spans[Deferred], Spans[Scope]]] = {}
-        self._writes: dict[str, list[int]] = {}
+        self._writes: dict[tuple[str, Scope], list[int]] = {}
         # The parts of the file that did not parse, and are not yet reported.
         self._damage = [
             _damaged_span(error)
@@ -202,14 +202,13 @@ class Module:
     def scopes_writing(self, text: str, within: Scope) -> list[Scope]:
         """The scopes that may assign to, or change, `name` or `.attribute`."""
         name = text.lstrip(".")
-        if name not in self._writes:
+        if (name, within) not in self._writes:
             self.needs(name)
-            self._writes[name] = write_offsets(self.source, name)
-        offsets = [
-            at
-            for at in self._writes[name]
-            if within.at <= at < within.end and (self.source[at - 1 : at] == b".") == (text != name)
-        ]
+            self._writes[name, within] = write_offsets(self.source, name, within.at, within.end)
+        is_member, source = text != name, self.source
+        offsets = (
+            at for at in self._writes[name, within] if (source[at - 1 : at] == b".") == is_member
+        )
         return list(dict.fromkeys(map(self.scope_at, offsets)))
 
     def scopes_reading(self, word: str, called: bool, only_members: bool = False) -> list[Scope]:

@@ -18,10 +18,10 @@ _ONLY_WORDS = bytes(
 )
 
 
-def word_offsets(data: bytes, word: str) -> Iterator[int]:
+def word_offsets(data: bytes, word: str, start: int = 0, stop: int | None = None) -> Iterator[int]:
     """Where the word stands by itself."""
-    wanted, at = word.encode("utf-8", "replace"), -1
-    while wanted and (at := data.find(wanted, at + 1)) >= 0:
+    wanted, at = word.encode("utf-8", "replace"), start - 1
+    while wanted and (at := data.find(wanted, at + 1, stop)) >= 0:
         end = at + len(wanted)
         starts = at == 0 or _ONLY_WORDS[data[at - 1]] == _SPACE
         if starts and (end == len(data) or _ONLY_WORDS[data[end]] == _SPACE):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 
 from mcpscan.evaluate import running
+from mcpscan.evaluate.arguments import counts_agree
 from mcpscan.evaluate.choices import joined
 from mcpscan.evaluate.limits import MAX_DETAIL_STEPS
 from mcpscan.evaluate.values import (
@@ -29,7 +30,7 @@ from mcpscan.evaluate.values import (
     only,
     origin_of,
 )
-from mcpscan.extract.servers.candidates import narrowed, takes
+from mcpscan.extract.servers.candidates import narrowed
 from mcpscan.extract.servers.names import snake_case
 from mcpscan.extract.servers.project import MAX_CALLEE_STEPS, MAX_DATA_STEPS, Project, is_made_up
 from mcpscan.languages import ir
@@ -332,7 +333,7 @@ class Resolver:
             return Callees()
         methods = self._project.methods_named(name, frame.scope.module.path)
         if call and self._ev.language.counts_arguments:
-            methods = [method for method in methods if takes(call, method.scope)]
+            methods = [method for method in methods if counts_agree(call, method.scope)]
         if len(methods) > _MAX_NAMESAKES:
             return Callees(is_unknown=True)
         others = [method for method in methods if method.scope is not frame.scope]

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from mcpscan.evaluate.arguments import counts_agree
 from mcpscan.evaluate.values import Closure
 from mcpscan.languages import ir
 
@@ -19,21 +20,13 @@ def narrowed(functions: list[Closure], call: ir.Call, counts_arguments: bool) ->
     tests: list[Callable[[ir.Scope], bool]] = [lambda s: not _MOCK_FILE.search(s.module.path)]
     if counts_arguments:
         first_type = _type_of(call.args[0], call.scope) if call.args else ""
-        tests += (partial(takes, call), partial(_takes_first, first_type))
+        tests += (partial(counts_agree, call), partial(_takes_first, first_type))
         # All implementations of a method have one signature.
         tests.append(lambda scope: not _is_variadic(scope))
     for test in tests:
         if len(functions) > 1:
             functions = [function for function in functions if test(function.scope)] or functions
     return functions
-
-
-def takes(call: ir.Call, function: ir.Scope) -> bool:
-    """Whether the function declares as many parameters as the call may give."""
-    is_uncounted = any(isinstance(arg, ir.Spread) for arg in call.args) or (
-        len(call.args) == 1 and isinstance(call.args[0], ir.Call)
-    )
-    return _is_variadic(function) or is_uncounted or len(function.parameters) == len(call.args)
 
 
 def _is_variadic(function: ir.Scope) -> bool:

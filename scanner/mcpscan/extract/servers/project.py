@@ -145,7 +145,9 @@ class Project:
 
     def _methods_in(self, paths: Iterable[str], name: str) -> list[Closure]:
         ask = self.index.sources.ask
-        modules = self.modules.each(path for path in paths if ask(path, _may_declare, name))
+        modules = self.modules.declaring_method(
+            (p for p in paths if ask(p, _may_declare, name)), name
+        )
         scopes = (
             module.scope_at(at)
             for module in modules

@@ -50,6 +50,10 @@ class GoImports(Imports):
                 return True
         return False
 
+    def may_declare_method(self, data: bytes, name: str) -> bool:
+        before = (data[max(0, at - _LONG_LINE) : at] for at in word_offsets(data, name))
+        return any(text.rstrip().endswith((b")", b"*/")) for text in before)
+
     def published_name(self, project: str) -> str | None:
         folder = "" if project == "." else project
         return next((name for name, folders in self._modules.items() if folder in folders), None)
