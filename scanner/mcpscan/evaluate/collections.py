@@ -235,13 +235,13 @@ def _entries(ev: Evaluator, value: Value) -> list[tuple[Entry, Choices]]:
 
 def written_keys(ev: Evaluator, key: ir.Expr, frame: Frame) -> Results:
     """Those under which a value is stored."""
-    found = ev.as_key(partial(ev.values, key, frame))
+    found = ev.unless_far(partial(ev.values, key, frame))
     return only(UNKNOWN_TEXT) if found is None else found
 
 
 def keys_read(ev: Evaluator, owners: Iterable[Value], compute: Callable[[], Results]) -> Results:
     """A key is followed however far it leads, if there are named entries for it to choose from."""
-    if (found := ev.as_key(compute)) is not None:
+    if (found := ev.unless_far(compute)) is not None:
         return found
     return compute() if any(_offers_choice(ev, owner) for owner in owners) else only(UNKNOWN_TEXT)
 

@@ -34,16 +34,16 @@ _FEW_RESULTS = 4
 _RESERVED_SHARE = 16
 
 
-class _KeySearch(NamedTuple):
-    """How far the evaluator was when it started on a key."""
+class _Detour(NamedTuple):
+    """How far the evaluator was when it started on a detour."""
 
     steps: int
     handovers: int
 
 
-class _KeyTooFar(Exception):
-    def __init__(self, search: _KeySearch) -> None:
-        self.search = search
+class _TooFar(Exception):
+    def __init__(self, detour: _Detour) -> None:
+        self.detour = detour
 
 
 class Evaluator(ABC):
@@ -65,8 +65,8 @@ class Evaluator(ABC):
         self._unfinished: dict[_Key, int] = {}
         self._outermost_cycle = _NO_CYCLE
         self._undecided: set[ir.Expr] = set()
-        self._key_searches: list[_KeySearch] = []
-        # The parameters whose callers are being sought, and those that were too far for a key.
+        self._detours: list[_Detour] = []
+        # The parameters whose callers are being sought, and those that were too far for a detour.
         self._handovers: list[_Key] = []
         self._far: set[_Key] = set()
         self._inside: set[Hashable] = set()
@@ -239,36 +239,37 @@ class Evaluator(ABC):
         finally:
             self._ceiling, self._optional, self.cut_short, self._cuts = before
 
-    def as_key(self, compute: Callable[[], Results]) -> Results | None:
-        """None for a key that is handed down from afar. Names and ids lead all over a program.
+    def unless_far(self, compute: Callable[[], Results]) -> Results | None:
+        """For a detour, such as to a key. None if that is handed down from afar.
 
-        Not following them saves one product a third of its steps, and another nine tenths.
+        Names and ids lead all over a program. Turning back saves one product 40% of its steps,
+        and another 97%.
         """
-        search = _KeySearch(self.steps, len(self._handovers))
+        detour = _Detour(self.steps, len(self._handovers))
         depth, cycle = len(self._unfinished), self._outermost_cycle
-        self._key_searches.append(search)
+        self._detours.append(detour)
         try:
             return compute()
-        except _KeyTooFar as far:
-            if far.search is not search:
+        except _TooFar as far:
+            if far.detour is not detour:
                 raise
             self._abandon(depth)
             self._outermost_cycle = cycle
             return None
         finally:
-            self._key_searches.pop()
+            self._detours.pop()
 
     def handed_over(self, parameter: _Key, compute: Callable[[], Results]) -> Results:
         """For the search for what a function's callers give a parameter."""
         self._handovers.append(parameter)
         try:
-            if self._key_searches and parameter in self._far:
-                raise _KeyTooFar(self._key_searches[-1])
-            for search in self._key_searches:
-                is_far = len(self._handovers) - search.handovers > limits.MAX_KEY_HANDOVERS
-                if is_far and self.steps - search.steps > limits.MAX_KEY_STEPS:
-                    self._far.add(self._handovers[search.handovers])
-                    raise _KeyTooFar(search)
+            if self._detours and parameter in self._far:
+                raise _TooFar(self._detours[-1])
+            for detour in self._detours:
+                is_far = len(self._handovers) - detour.handovers > limits.MAX_DETOUR_HANDOVERS
+                if is_far and self.steps - detour.steps > limits.MAX_DETOUR_STEPS:
+                    self._far.add(self._handovers[detour.handovers])
+                    raise _TooFar(detour)
             return compute()
         finally:
             self._handovers.pop()

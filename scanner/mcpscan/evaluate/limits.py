@@ -5,8 +5,8 @@ MAX_STEPS = 100_000
 MAX_DETAIL_STEPS = 60_000
 MAX_FILE_STEPS = 400_000
 MAX_TEST_STEPS = 600
-# A key is not known once it has come through this many callers in a row, and taken this many steps.
-MAX_KEY_HANDOVERS, MAX_KEY_STEPS = 3, 1_500
+# A detour turns back once it is past both this many callers in a row and this many steps.
+MAX_DETOUR_HANDOVERS, MAX_DETOUR_STEPS = 3, 1_500
 MAX_DEPTH = 400
 MAX_RESULTS = 512
 # Past this many results, the routes that lead to one value are no longer kept apart.
