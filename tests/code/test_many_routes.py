@@ -217,3 +217,34 @@ def test_that_of_a_config_which_is_committed_nowhere_is_not():
     assert servers({"bot.py": LOADS_FROM_FOLDER + handed_down("input()", levels=200)}) == [
         "dynamic"
     ]
+
+
+@pytest.mark.parametrize(
+    "copying",
+    [
+        "args.append(arg)",
+        'args.append(arg.replace("${folder}", "/data") if "${" in arg else arg)',
+        'if "${" in arg: args.append(arg.replace("${folder}", "/data"))\n        else: args.append(arg)',
+    ],
+)
+@pytest.mark.parametrize(
+    "start",
+    [
+        "for row in ROWS:",
+        "def each(): [connect(row) for row in ROWS]\ndef connect(row):",
+        "def connect(first):\n    row = ROWS[0] if first else ROWS[1]",
+    ],
+)
+def test_a_list_that_a_loop_copies_keeps_its_order_and_its_command(start, copying):
+    text = f"""{STDIO}
+ROWS = [
+    {{"command": "npx", "args": ["-y", "server-files", "${{folder}}"]}},
+    {{"command": "python", "args": ["-m", "notes_server"]}},
+]
+{start}
+    args = []
+    for arg in row["args"]:
+        {copying}
+    stdio_client(StdioServerParameters(command=row["command"], args=args))
+"""
+    assert servers({"bot.py": text}) == ["module:notes_server", "npm:server-files"]

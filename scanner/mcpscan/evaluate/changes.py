@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise, starmap
 
 from mcpscan.evaluate import branches, paths
 from mcpscan.evaluate.collections import changed_value, spread
@@ -62,8 +63,8 @@ def _appended(seq: Seq, additions: Sequence[Change]) -> Seq:
         expr, frame = changed_value(change)
         if change.store.kind == "prepend":
             items.insert(0, (expr, frame))
-        elif change.store.kind == "append" and _is_alone_in_loop(change, additions):
-            items.append((Repeated(change.store.guard, change.store.value), frame))
+        elif change.store.kind == "append" and (turn := _one_for_each_turn(change, additions)):
+            items += [(_repeated(turn), frame)] if change is turn[0] else []
         else:
             items.append((ir.Spread(expr) if change.store.kind == "extend" else expr, frame))
     longer = Seq(items)
@@ -71,11 +72,27 @@ def _appended(seq: Seq, additions: Sequence[Change]) -> Seq:
     return longer
 
 
-def _is_alone_in_loop(change: Change, additions: Sequence[Change]) -> bool:
-    """Items that one loop adds in turn, as `-e` and a name are, only make sense together."""
+def _one_for_each_turn(change: Change, additions: Sequence[Change]) -> list[Change]:
+    """The additions of the change's loop, if each turn makes at most one of them.
+
+    Items that one loop adds in turn, as `-e` and a name are, only make sense together.
+    """
 
     def loop_of(one: Change) -> object:
         return next((g.key for g in branches.chain(one.store.guard) if g.test is None), None)
 
     loop = None if change.certain else loop_of(change)
-    return loop is not None and sum(loop_of(other) == loop for other in additions) == 1
+    same = [other for other in additions if loop_of(other) == loop] if loop is not None else []
+    are_alike = all(c.store.kind == "append" and c.frame is change.frame for c in same)
+    is_one = all(starmap(_exclude, pairwise(same)))
+    return same if are_alike and is_one else []
+
+
+def _exclude(one: Change, other: Change) -> bool:
+    taken = {guard.key: guard.taken for guard in branches.chain(one.store.guard)}
+    return any(taken.get(g.key, g.taken) != g.taken for g in branches.chain(other.store.guard))
+
+
+def _repeated(turn: list[Change]) -> Repeated:
+    options = [ir.When(change.store.guard, change.store.value) for change in turn]
+    return Repeated(None, ir.Either(options), turn[0].since)

@@ -10,7 +10,7 @@ from mcpscan.evaluate import classes
 from mcpscan.evaluate.choices import DIRECT, Choices, Pairing, joined, one_route_each
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.limits import MAX_EXACT_ROUTES
-from mcpscan.evaluate.list_forms import fewer_forms
+from mcpscan.evaluate.list_forms import fewer_forms, turns
 from mcpscan.evaluate.values import (
     MISSING,
     NO_FRAME,
@@ -155,7 +155,7 @@ def _spread_layouts(ev: Evaluator, value: Seq) -> Results:
     found: list[tuple[list[Lazy], Choices]] = [([], DIRECT)]
     for item in value.items:
         if isinstance(item[0], Repeated):
-            tails = _turns(ev, item)
+            tails = turns(ev, item[0], item[1])
         elif isinstance(item[0], ir.Spread):
             tails = fewer_forms(for_each(ev.values(*item), partial(layouts, ev)))
         else:
@@ -285,20 +285,6 @@ def changed_value(change: Change) -> Lazy:
     store = change.store
     certain = change.certain or store.guard is None
     return (store.value if certain else ir.When(store.guard, store.value)), change.frame
-
-
-def _turns(ev: Evaluator, item: Lazy) -> list[tuple[list[Lazy], Choices]]:
-    """What a loop adds, in order, for each set of choices that are made outside it."""
-
-    def is_inside(fork: object) -> bool:
-        return isinstance(fork, tuple) and item[1] in fork
-
-    turns: dict[frozenset[tuple[Hashable, object]], dict[object, Lazy]] = {}
-    for value, via in ev.values(*item):
-        outer = frozenset(pick for pick in via.picks.items() if not is_inside(pick[0]))
-        turn = tuple(p for fork, p in via.picks.items() if is_inside(fork) and type(p) is not bool)
-        turns.setdefault(outer, {}).setdefault(turn, ready(value, Choices({}, via.trace, via.soft)))
-    return [([*items.values()], Choices(dict(outer))) for outer, items in turns.items()]
 
 
 def entry_list(ev: Evaluator, owner: Map, view: str) -> Seq:

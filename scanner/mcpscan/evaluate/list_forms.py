@@ -1,16 +1,48 @@
-"""Keeps a list with many optional items from having a form for each combination of them."""
+"""The forms that a list takes where loops add its items, or many of them are optional."""
 
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Hashable
 from itertools import chain, pairwise
+from operator import itemgetter
 
-from mcpscan.evaluate.choices import Choices, one_route_each
+from mcpscan.evaluate.choices import Choices, members, one_route_each
+from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.limits import MAX_OPTIONAL_FORMS
-from mcpscan.evaluate.values import Lazy
+from mcpscan.evaluate.values import Frame, Lazy, Repeated, ready
 from mcpscan.languages import ir
 
 _Forms = list[tuple[list[Lazy], Choices]]
+_Turn = tuple[tuple[int, ...], tuple[object, ...]]
+
+
+def turns(ev: Evaluator, added: Repeated, frame: Frame) -> _Forms:
+    """What a loop adds, in order, for each set of choices that are made outside it."""
+    results = ev.values(added, frame)
+    forks = {fork for _, via in results for fork in via.picks}
+    inside = {fork for fork in forks if isinstance(fork, tuple) and frame in fork}
+    loops = {fork: fork[0] for fork in inside if isinstance(fork[0], ir.Each)}
+    own = sorted((f for f, each in loops.items() if each.at >= added.since), key=lambda f: f[0].at)
+    # Choices among collections, and the turns of the loops round the list, are made before it.
+    for _, via in ev.values(loops[own[0]].collection, frame) if own else ():
+        inside -= via.picks.keys()
+    inside -= loops.keys() - own
+    by_outer: dict[frozenset[tuple[Hashable, object]], dict[_Turn, Lazy]] = {}
+    for value, via in results:
+        outer = frozenset(pick for pick in via.picks.items() if pick[0] not in inside)
+        order = tuple(_position(via.picks.get(fork)) for fork in own)
+        others = tuple(p for fork, p in via.picks.items() if fork in inside and type(p) is not bool)
+        item = ready(value, Choices({}, via.trace, via.soft))
+        by_outer.setdefault(outer, {}).setdefault((order, others), item)
+    return [
+        ([items[turn] for turn in sorted(items, key=itemgetter(0))], Choices(dict(outer)))
+        for outer, items in by_outer.items()
+    ]
+
+
+def _position(pick: object) -> int:
+    return min((way for way in members(pick) if isinstance(way, int)), default=-1)
 
 
 def fewer_forms(forms: _Forms) -> _Forms:

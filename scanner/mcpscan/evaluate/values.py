@@ -8,7 +8,7 @@ from typing import NamedTuple, Self, TypeAlias, TypeVar, cast
 
 from mcpscan.evaluate.choices import DIRECT, Choices, joined
 from mcpscan.languages.imports import LocalModule
-from mcpscan.languages.ir import Call, Class, Expr, Pair, Scope, Spread, Store, When
+from mcpscan.languages.ir import Call, Class, Expr, Guard, Pair, Scope, Spread, Store, When
 from mcpscan.model.records import Place
 from mcpscan.model.text import PLACEHOLDER, WITHHELD, fill_holes, has_hole, hole, names_credential
 
@@ -45,7 +45,11 @@ class Computed(Expr):
 class Repeated(When):
     """A list's item that a loop adds. It stands for one item for each turn of the loop."""
 
-    __slots__ = ()
+    __slots__ = ("since",)
+
+    def __init__(self, guard: Guard | None, value: Expr, since: int) -> None:
+        super().__init__(guard, value)
+        self.since = since
 
 
 class Secret(str):
@@ -74,6 +78,8 @@ class Change(NamedTuple):
     path: tuple[Expr, ...]
     frame: Frame
     certain: bool
+    # Where the object was put in its variable. A loop round that place makes a new one each turn.
+    since: int = 0
 
     @property
     def event(self) -> tuple[int, Frame]:

@@ -186,9 +186,8 @@ def _changes(name: str, frame: Frame, since: int, at: int, guard: ir.Guard | Non
         excluded = any(enclosing.get(g.key, g.taken) != g.taken for g in guards)
         # What is added later is still seen through whatever was handed the object.
         if not excluded and since <= store.at <= (at if store.kind == "set" else until):
-            changes.append(
-                Change(store, store.path, frame, all(g.key in enclosing for g in guards))
-            )
+            is_certain = all(g.key in enclosing for g in guards)
+            changes.append(Change(store, store.path, frame, is_certain, since))
     return changes
 
 

@@ -190,12 +190,12 @@ class Either(Expr):
 
 
 class Each(Expr):
-    """Any one element of a collection."""
+    """Any one element of a collection. `at` is where its loop starts."""
 
-    __slots__ = ("collection",)
+    __slots__ = ("at", "collection")
 
-    def __init__(self, collection: Expr) -> None:
-        self.collection = collection
+    def __init__(self, collection: Expr, at: int = END) -> None:
+        self.collection, self.at = collection, at
 
 
 class Enter(Expr):

@@ -228,11 +228,8 @@ class GoLowering(GoPointerWrites):
         self.guard, self.until = self.maybe(node), node.end_byte
         for clause in parts_of(node)[:-1]:
             if clause.type == "range_clause":
-                pair = Each(
-                    self.builtin(
-                        "<keyed_or_numbered>", self.later(clause.child_by_field_name("right"))
-                    )
-                )
+                collection = self.later(clause.child_by_field_name("right"))
+                pair = Each(self.builtin("<keyed_or_numbered>", collection), node.start_byte)
                 for index, name in enumerate(parts_of(clause.child_by_field_name("left"))):
                     self.put(name, Get(pair, Const(index)), clause.end_byte, declares=True)
             else:

@@ -207,9 +207,8 @@ class JavaScriptLowering(JavaScriptExpressions):
         if self.field_text(node, "operator") == "in":
             collection = self.builtin("Object.keys", collection)
         self.guard, self.until = self.maybe(node), node.end_byte
-        self.assign(
-            node.child_by_field_name("left"), Each(collection), (right or node).end_byte, True
-        )
+        element = Each(collection, node.start_byte)
+        self.assign(node.child_by_field_name("left"), element, (right or node).end_byte, True)
         self.under(self.guard, [node.child_by_field_name("body")])
         self.guard, self.until = before
 

@@ -136,7 +136,7 @@ class Statements(Declarations):
         self.branch(guard, *map(node.child_by_field_name, ("consequence", "alternative")))
 
     def loop_over(self, node: Node, target: Node | None, collection: Node | None) -> None:
-        each, before = Each(self.later(collection)), (self.guard, self.until)
+        each, before = Each(self.later(collection), node.start_byte), (self.guard, self.until)
         self.guard, self.until = self.maybe(node), node.end_byte
         if target is not None and collection is not None:
             self.declare_pattern(target, each, collection.end_byte)

@@ -175,7 +175,7 @@ class PythonLowering(PythonExpressions):
 
     def statement_for_statement(self, node: Node) -> None:
         right, before = node.child_by_field_name("right"), self.guard
-        element = Each(self.later(right))
+        element = Each(self.later(right), node.start_byte)
         self.guard = self.maybe(node)
         self.assign(node.child_by_field_name("left"), element, (right or node).end_byte)
         self.block(node.child_by_field_name("body"))
