@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
-from typing import NamedTuple
 
 from mcpscan.evaluate import limits
 from mcpscan.evaluate.choices import DIRECT
 from mcpscan.evaluate.compaction import compacted, trimmed, widened
+from mcpscan.evaluate.detours import Detours
 from mcpscan.evaluate.limits import OverLimit
 from mcpscan.evaluate.values import (
     NOT_FOLLOWED,
@@ -34,18 +34,6 @@ _FEW_RESULTS = 4
 _RESERVED_SHARE = 16
 
 
-class _Detour(NamedTuple):
-    """How far the evaluator was when it started on a detour."""
-
-    steps: int
-    handovers: int
-
-
-class _TooFar(Exception):
-    def __init__(self, detour: _Detour) -> None:
-        self.detour = detour
-
-
 class Evaluator(ABC):
     """One language's. The four abstract methods are how the lower modules reach the higher."""
 
@@ -65,10 +53,7 @@ class Evaluator(ABC):
         self._unfinished: dict[_Key, int] = {}
         self._outermost_cycle = _NO_CYCLE
         self._undecided: set[ir.Expr] = set()
-        self._detours: list[_Detour] = []
-        # The parameters whose callers are being sought, and those that were too far for a detour.
-        self._handovers: list[_Key] = []
-        self._far: set[_Key] = set()
+        self.detours = Detours()
         self._inside: set[Hashable] = set()
         self._searches: dict[Hashable, Lazy] = {}
         self._frames: dict[Hashable, Frame] = {}
@@ -240,39 +225,13 @@ class Evaluator(ABC):
             self._ceiling, self._optional, self.cut_short, self._cuts = before
 
     def unless_far(self, compute: Callable[[], Results]) -> Results | None:
-        """For a detour, such as to a key. None if that is handed down from afar.
-
-        Names and ids lead all over a program. Turning back saves one product 40% of its steps,
-        and another 97%.
-        """
-        detour = _Detour(self.steps, len(self._handovers))
+        """Makes a detour. None if it has to turn back."""
         depth, cycle = len(self._unfinished), self._outermost_cycle
-        self._detours.append(detour)
-        try:
-            return compute()
-        except _TooFar as far:
-            if far.detour is not detour:
-                raise
+        results = self.detours.make(self.steps, compute)
+        if results is None:
             self._abandon(depth)
             self._outermost_cycle = cycle
-            return None
-        finally:
-            self._detours.pop()
-
-    def handed_over(self, parameter: _Key, compute: Callable[[], Results]) -> Results:
-        """For the search for what a function's callers give a parameter."""
-        self._handovers.append(parameter)
-        try:
-            if self._detours and parameter in self._far:
-                raise _TooFar(self._detours[-1])
-            for detour in self._detours:
-                is_far = len(self._handovers) - detour.handovers > limits.MAX_DETOUR_HANDOVERS
-                if is_far and self.steps - detour.steps > limits.MAX_DETOUR_STEPS:
-                    self._far.add(self._handovers[detour.handovers])
-                    raise _TooFar(detour)
-            return compute()
-        finally:
-            self._handovers.pop()
+        return results
 
     def _abandon(self, depth: int) -> None:
         while len(self._stack) > depth:

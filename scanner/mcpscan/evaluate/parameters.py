@@ -38,7 +38,7 @@ def parameter(ev: Evaluator, node: ir.Parameter, frame: Frame) -> Results:
         return typed or _defaults(ev, node, frame) or only(_unknown(node, frame))
     if frame.args is not None:
         return _argument(ev, node, frame.args, frame)
-    found = ev.handed_over((node, frame), partial(_from_callers, ev, node, frame))
+    found = ev.detours.hand_over(ev.steps, (node, frame), partial(_from_callers, ev, node, frame))
     return (
         found
         or _defaults(ev, node, frame)
