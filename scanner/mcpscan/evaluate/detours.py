@@ -4,6 +4,8 @@ Names, ids and folders are handed all over a program. Turning back from those th
 saves one product 40% of its steps, and another 97%.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
