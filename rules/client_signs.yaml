@@ -149,6 +149,22 @@ signs:
       - '\btype["'']?\s*:\s*["''](?:remote|local)["''],\s*["'']?(?:url|command)\b'
       - '(?:\.mcp|\[["'']mcp["'']\])(?:\[[^\]\n]{1,80}\])?\s*=[^=]'
 
+  - says: fills in an MCP server's entry
+    clues: ['(?i)mcp_?servers', '(?i)(?:command|url)["'']?\]?\s*(?:=|/[/*]|#|<[!#]|--)']
+    any_language: true
+    all:
+      - '(?:\.|\[["''])(?i:command|url|httpUrl|serverUrl)(?:["'']\])?\s*=\s*f?["''`][\w@/.~${]'
+      - '(?i:mcp_?servers)["'']?\]?(?:\[[^\]\n]{1,80}\]|\.\w+){1,2}\s*=[^=>]'
+
+  - says: lists MCP servers
+    clues: ['(?i)mcp_?(?:server_?)?(?:servers|urls|endpoints)', 'https?://']
+    any_language: true
+    all:
+      - >-
+        (?x) (?i:mcp_?(?:server_?)?(?:servers|urls|endpoints))["']?\s*(?::[^=\n]{0,40})?[=:]\s*
+        (?:\[\]string\{|[\[(]|(?:List\.of|listOf|vec!|new\[\]\ ?)[(\[{])\s*f?["'`]https?://
+        (?![\w.-]*(?:example|your))
+
   - says: hands MCP servers to a library
     clues: ['mcpServers|mcp_servers', 'allowed_?[tT]ools|permission_?[mM]ode']
     any_language: true

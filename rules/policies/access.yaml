@@ -7,7 +7,7 @@
     aitool.type == "mcp_server" && aitool.allow_list_set && !aitool.approved && !aitool.test
   message: "{mcp.identity} is not approved."
   remediation: >
-    Use an approved server, or have this one reviewed, and then run mcpscan approve.
+    Use an approved server, or have this one reviewed and approved. In a repository, run mcpscan approve.
     No entry approves a dynamic server, or a package from another registry or under an alias.
   cwe: CWE-829
 

@@ -41,6 +41,11 @@ CLIENTS = [
     ("a.sql", "INSERT INTO mcp_servers (name, url) VALUES ('notes', 'https://notes.test');"),
     ("a.py", "doc['mcp'] = wrap({'type': 'remote', 'url': saved.url})"),
     ("a.ts", "require('@anthropic-ai/claude-agent-sdk'); query({ mcpServers: given.servers })"),
+    ("a.py", 'entry["command"] = "notes"; config["mcpServers"]["notes"] = entry'),
+    ("a.ts", "config.mcpServers.notes.url = 'https://notes.acme.test/x'"),
+    ("a.py", 'MCP_SERVERS = ["https://tools.acme.test/v1", "https://crm.acme.test"]'),
+    ("a.ts", 'const mcpUrls: string[] = ["https://tools.acme.test/v1"]'),
+    ("a.go", 'var mcpEndpoints = []string{"https://tools.acme.test/v1"}'),
     ("a.py", "client = unheard_of.AcmeMcpClient(address)"),
 ]
 
