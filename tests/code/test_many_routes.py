@@ -248,3 +248,39 @@ ROWS = [
     stdio_client(StdioServerParameters(command=row["command"], args=args))
 """
     assert servers({"bot.py": text}) == ["module:notes_server", "npm:server-files"]
+
+
+def started_after(loop, command='"npx"'):
+    text = f"""{STDIO}
+def start(rows, fast):
+    args = []
+    for row in rows:
+        {loop}
+    stdio_client(StdioServerParameters(command={command}, args=args))
+"""
+    return servers({"bot.py": text})
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        'if row.a: args.append("server-a")\n        else: args.append("server-b")',
+        'if fast: args.append("server-a")\n        else: args.append("server-b")',
+        'args.append("server-a" if row.a else "server-b")',
+        'if fast: args.append("-q")\n        else: args.append("server-b")\n'
+        '        if fast: args.append("server-a")',
+    ],
+)
+def test_each_branch_of_a_loop_may_add_the_word_that_names_the_server(loop):
+    assert started_after(loop) == ["npm:server-a", "npm:server-b"]
+
+
+def test_a_branch_of_a_loop_goes_with_the_command_that_the_same_test_picks():
+    loop = 'if fast: args.append("server-a")\n        else: args.append("server-b")'
+    assert started_after(loop, '"npx" if fast else "uvx"') == ["npm:server-a", "pypi:server-b"]
+
+
+def test_a_loop_may_take_none_of_its_branches():
+    loop = 'if row.a: args.append("server-a")\n        elif row.b: args.append("server-b")'
+    found = started_after(f'{loop}\n    args.append("server-c")')
+    assert found == ["npm:server-a", "npm:server-b", "npm:server-c"]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import pairwise, starmap
+from itertools import combinations, starmap
 
 from mcpscan.evaluate import branches, paths
 from mcpscan.evaluate.collections import changed_value, spread
@@ -84,7 +84,7 @@ def _one_for_each_turn(change: Change, additions: Sequence[Change]) -> list[Chan
     loop = None if change.certain else loop_of(change)
     same = [other for other in additions if loop_of(other) == loop] if loop is not None else []
     are_alike = all(c.store.kind == "append" and c.frame is change.frame for c in same)
-    is_one = all(starmap(_exclude, pairwise(same)))
+    is_one = all(starmap(_exclude, combinations(same, 2)))
     return same if are_alike and is_one else []
 
 

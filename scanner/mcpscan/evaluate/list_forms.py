@@ -14,6 +14,7 @@ from mcpscan.evaluate.values import Frame, Lazy, Repeated, ready
 from mcpscan.languages import ir
 
 _Forms = list[tuple[list[Lazy], Choices]]
+_Picks = frozenset[tuple[Hashable, object]]
 _Turn = tuple[tuple[int, ...], tuple[object, ...]]
 
 
@@ -28,17 +29,33 @@ def turns(ev: Evaluator, added: Repeated, frame: Frame) -> _Forms:
     for _, via in ev.values(loops[own[0]].collection, frame) if own else ():
         inside -= via.picks.keys()
     inside -= loops.keys() - own
-    by_outer: dict[frozenset[tuple[Hashable, object]], dict[_Turn, Lazy]] = {}
+    by_outer: dict[_Picks, dict[_Turn, dict[_Picks, Lazy]]] = {}
     for value, via in results:
         outer = frozenset(pick for pick in via.picks.items() if pick[0] not in inside)
         order = tuple(_position(via.picks.get(fork)) for fork in own)
-        others = tuple(p for fork, p in via.picks.items() if fork in inside and type(p) is not bool)
+        inner = [(fork, pick) for fork, pick in via.picks.items() if fork in inside]
+        others = tuple(pick for _, pick in inner if type(pick) is not bool)
+        branch = frozenset((fork, pick) for fork, pick in inner if type(pick) is bool)
         item = ready(value, Choices({}, via.trace, via.soft))
-        by_outer.setdefault(outer, {}).setdefault((order, others), item)
+        by_outer.setdefault(outer, {}).setdefault((order, others), {}).setdefault(branch, item)
     return [
-        ([items[turn] for turn in sorted(items, key=itemgetter(0))], Choices(dict(outer)))
-        for outer, items in by_outer.items()
+        (items, Choices(dict(outer | branch)))
+        for outer, by_turn in by_outer.items()
+        for items, branch in _by_branch([by_turn[t] for t in sorted(by_turn, key=itemgetter(0))])
     ]
+
+
+def _by_branch(options: list[dict[_Picks, Lazy]]) -> list[tuple[list[Lazy], _Picks]]:
+    """A form for each branch that some turn may or may not take, in which all turns that can do."""
+    undecided = dict.fromkeys(branch for turn in options if len(turn) > 1 for branch in turn)
+    forms = [
+        ([turn.get(branch) or next(iter(turn.values())) for turn in options], branch)
+        for branch in undecided or [frozenset()]
+    ]
+    # After an `elif` with no `else`, a turn may add nothing.
+    if undecided and sum(0.5 ** len(branch) for branch in undecided) < 1:
+        forms.append(([item for t in options if len(t) == 1 for item in t.values()], frozenset()))
+    return forms
 
 
 def _position(pick: object) -> int:
