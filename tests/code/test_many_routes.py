@@ -284,3 +284,52 @@ def test_a_loop_may_take_none_of_its_branches():
     loop = 'if row.a: args.append("server-a")\n        elif row.b: args.append("server-b")'
     found = started_after(f'{loop}\n    args.append("server-c")')
     assert found == ["npm:server-a", "npm:server-b", "npm:server-c"]
+
+
+A, B = "https://a.example/sse", "https://b.example/sse"
+
+
+@pytest.mark.parametrize(
+    ("table", "read"),
+    [
+        (f'URLS = {{"a": "{A}"}}', f'URLS.get(name, "{B}")'),
+        (f'from enum import Enum\nclass Urls(Enum): a = "{A}"; b = "{B}"', "Urls[name].value"),
+        (f'URLS = ["{A}", "{B}"]', 'URLS[{"a": 0, "b": 1}[name]]'),
+    ],
+)
+def test_a_key_from_afar_is_followed_whatever_it_chooses_from(table, read):
+    text = f"{SSE}\n{table}\ndef level0(name): sse_client({read})\n" + handed_down('"b"', levels=8)
+    assert servers({"bot.py": text}) == [f"url:{B}"]
+
+
+def test_a_variable_that_is_named_from_afar():
+    text = f"{SSE}\nimport os\ndef level0(name): sse_client(os.environ[name])\n"
+    (server,) = scan({"bot.py": text + handed_down('"NOTES_URL"', levels=8)}).servers
+    assert server.reason == "environment variable NOTES_URL"
+
+
+@pytest.mark.parametrize(
+    "env",
+    [
+        "env = {name: KEY}",
+        "env = {}; env[name] = KEY",
+        "env = {k: v for k, v in {name: KEY}.items()}",
+    ],
+)
+def test_a_credential_that_is_named_from_afar(env):
+    text = f"""{STDIO}
+KEY = "fake-not-a-secret-1234"
+def level0(name):
+    {env}
+    stdio_client(StdioServerParameters(command="npx", args=["server-notes"], env=env))
+{handed_down('"NOTES_TOKEN"', levels=8)}"""
+    (edge,) = scan({"bot.py": text}).edges
+    assert [c.name for c in edge.evidence[0].credentials] == ["NOTES_TOKEN"]
+
+
+@pytest.mark.parametrize(
+    "row", [f'row = {{"url": "{A}"}}; row[name] = "{B}"', f'row = {{"url": "{A}", name: "{B}"}}']
+)
+def test_a_key_from_afar_replaces_no_other_key(row):
+    text = f'{SSE}\ndef level0(name):\n    {row}\n    sse_client(row["url"])\n'
+    assert servers({"bot.py": text + handed_down('"docs"', levels=8)}) == [f"url:{A}"]

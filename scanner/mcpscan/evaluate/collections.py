@@ -25,10 +25,12 @@ from mcpscan.evaluate.values import (
     Lazy,
     Map,
     Member,
+    ModuleValue,
     Object,
     Repeated,
     Results,
     Seq,
+    Symbol,
     T,
     Value,
     for_each,
@@ -49,6 +51,8 @@ class Entry(NamedTuple):
     key: Value
     value: Lazy
     place: Place | None
+    # The key's expression, if it comes from afar and `key` only stands in for it.
+    far_key: Lazy | None = None
 
 
 def map_of(ev: Evaluator, fields: Mapping[str, Lazy]) -> Map:
@@ -99,7 +103,7 @@ def read_spread(
 def elements(ev: Evaluator, value: Value) -> list[tuple[Lazy, Choices]]:
     """Everything that may be in a collection. A map gives its keys."""
     if isinstance(value, Map):
-        return [(ready(entry.key), via) for entry, via in entries(ev, value)]
+        return [(_key_of(ev, entry), via) for entry, via in rough_entries(ev, value)]
     if isinstance(value, ClassValue):
         # Only an enum's class can be looped over.
         bindings = value.node.scope.filled().bindings
@@ -202,6 +206,16 @@ def sliced(ev: Evaluator, owner: Value, start: Value) -> Results:
 
 
 def entries(ev: Evaluator, value: Value) -> list[tuple[Entry, Choices]]:
+    """With their keys, however far those lead."""
+    found = []
+    for entry, via in rough_entries(ev, value):
+        keys = joined(ev.values(*entry.far_key), via) if entry.far_key else [(entry.key, via)]
+        found += [(Entry(key, entry.value, entry.place), both) for key, both in keys]
+    return found
+
+
+def rough_entries(ev: Evaluator, value: Value) -> list[tuple[Entry, Choices]]:
+    """For a reader that may need only the values. A key from afar is left unknown."""
     if isinstance(value, Map) and (value.changes or any(p.key is None for p in value.pairs)):
         # Maps that are merged into each other would list the same ones again and again.
         return _listed_once(ev, ("entries", value.likeness()), partial(_entries, ev, value))
@@ -233,9 +247,24 @@ def _entries(ev: Evaluator, value: Value) -> list[tuple[Entry, Choices]]:
     return fixed + [(entry, via) for entry, via in found if not _is_fixed(entry, via)]
 
 
-def written_keys(ev: Evaluator, key: ir.Expr, frame: Frame) -> Results:
-    """Those under which a value is stored."""
-    found = ev.unless_far(partial(ev.values, key, frame))
+def _entries_under(
+    ev: Evaluator, key: Lazy, value: Lazy, place: Place | None
+) -> list[tuple[Entry, Choices]]:
+    keys = ev.unless_far(partial(ev.values, *key))
+    if keys is None:
+        return [(Entry(UNKNOWN_TEXT, value, place, key), DIRECT)]
+    return [(Entry(name, value, place), via) for name, via in keys]
+
+
+def _key_of(ev: Evaluator, entry: Entry, via: Choices = DIRECT) -> Lazy:
+    if far_key := entry.far_key:
+        return later(lambda: joined(ev.values(*far_key), via))
+    return ready(entry.key, via)
+
+
+def written_keys(ev: Evaluator, key: Lazy, has_rival: bool) -> Results:
+    """Of a stored value. `has_rival`: the key that is being read has another value as well."""
+    found = ev.values(*key) if has_rival else ev.unless_far(partial(ev.values, *key))
     return only(UNKNOWN_TEXT) if found is None else found
 
 
@@ -248,9 +277,9 @@ def keys_read(ev: Evaluator, owners: Iterable[Value], compute: Callable[[], Resu
 
 def _offers_choice(ev: Evaluator, owner: Value) -> bool:
     if not isinstance(owner, Map):
-        return isinstance(owner, Seq) and len(owner.items) > 1
-    keys = {entry.key for entry, _ in entries(ev, owner)}
-    return sum(isinstance(key, str) and not has_hole(key) for key in keys) > 1
+        has_names = isinstance(owner, Instance | ClassValue | ModuleValue | Symbol)
+        return has_names or (isinstance(owner, Seq) and len(owner.items) > 1)
+    return not all(is_opaque(entry.key) for entry, _ in rough_entries(ev, owner))
 
 
 def _is_fixed(entry: Entry, via: Choices) -> bool:
@@ -263,22 +292,21 @@ def looked_up(ev: Evaluator, value: Value, key: Value) -> Lazy:
 
 def _written(ev: Evaluator, source: Map, pair: ir.Pair) -> list[tuple[Entry, Choices]]:
     if pair.key is None:
-        return read_spread(ev, source, ev.values(pair.value, source.frame), partial(entries, ev))
-    place = source.place(pair.at)
-    keys = written_keys(ev, pair.key, source.frame)
-    return [(Entry(key, (pair.value, source.frame), place), via) for key, via in keys]
+        inner = ev.values(pair.value, source.frame)
+        return read_spread(ev, source, inner, partial(rough_entries, ev))
+    key, value = (pair.key, source.frame), (pair.value, source.frame)
+    return _entries_under(ev, key, value, source.place(pair.at))
 
 
 def _added(ev: Evaluator, change: Change) -> list[tuple[Entry, Choices]]:
     value = changed_value(change)
     if not change.path:
         merges = ev.values(*value) if change.store.kind == "merge" else []
-        return read_spread(ev, change.store.value, merges, partial(entries, ev))
+        return read_spread(ev, change.store.value, merges, partial(rough_entries, ev))
     if len(change.path) > 1 or change.store.kind != "set":
         return []
     place = change.frame.scope.module.place(getattr(change.store.value, "at", change.store.at))
-    keys = written_keys(ev, change.path[0], change.frame)
-    return [(Entry(key, value, place), via) for key, via in keys]
+    return _entries_under(ev, (change.path[0], change.frame), value, place)
 
 
 def changed_value(change: Change) -> Lazy:
@@ -289,11 +317,11 @@ def changed_value(change: Change) -> Lazy:
 
 def entry_list(ev: Evaluator, owner: Map, view: str) -> Seq:
     items = []
-    for entry, via in entries(ev, owner):
+    for entry, via in rough_entries(ev, owner):
         value = later(lambda e=entry, w=via: joined(ev.values(*e.value), w))  # type: ignore[misc]
-        pair = ready(Seq([ready(entry.key), entry.value]), via)
+        pair = ready(Seq([_key_of(ev, entry), entry.value]), via)
         items.append(
-            pair if view == "items" else value if view == "values" else ready(entry.key, via)
+            pair if view == "items" else value if view == "values" else _key_of(ev, entry, via)
         )
     return Seq(items)
 

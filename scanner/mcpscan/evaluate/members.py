@@ -97,7 +97,7 @@ def _any_member(ev: Evaluator, owner: Value, key: Value) -> Results:
     if isinstance(owner, Map):
         found = [
             result
-            for entry, via in collections.entries(ev, owner)
+            for entry, via in collections.rough_entries(ev, owner)
             if (both := via.join(collections.assuming(key, entry.key)))
             for result in joined(ev.values(*entry.value), both)
         ]
@@ -167,6 +167,7 @@ def _map_value(ev: Evaluator, source: Map, key: str | int) -> Results:
     found: Results = []
     pending = [DIRECT]
     otherwise: Value = MISSING
+    has_rival: bool | None = None
     for pair in reversed(source.pairs):
         if isinstance(pair.key, ir.Const):
             if pair.key.value == key or (source.path and _spelt_alike(pair.key.value, key)):
@@ -176,7 +177,9 @@ def _map_value(ev: Evaluator, source: Map, key: str | int) -> Results:
                 found += (result for via in pending for result in joined(results, via))
                 return _with_override(found, otherwise)
         elif pair.key is not None:
-            for written, via in collections.written_keys(ev, pair.key, source.frame):
+            if has_rival is None:
+                has_rival = any(ir.constant_key(other.key) == key for other in source.pairs)
+            for written, via in collections.written_keys(ev, (pair.key, source.frame), has_rival):
                 if written == key or is_opaque(written):
                     found += joined(ev.values(pair.value, source.frame), via)
         else:

@@ -169,7 +169,7 @@ class Flow(LibraryObjects):
         return held or []
 
     def _in_entries(self, source: Map) -> Results:
-        listed = collections.entries(self.ev, source)
+        listed = collections.rough_entries(self.ev, source)
         return self.held_by_all(
             [r for e, via in listed for r in joined(self.ev.values(*e.value), via)]
         )
