@@ -1,6 +1,7 @@
 """`mcpscan rules`, and scans with `--rules`."""
 
 import re
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -235,3 +236,32 @@ def test_only_the_action_is_required(capsys):
     code, _, error = run(capsys, "rules")
     assert code == 2
     assert "required: action (" in error
+
+
+def test_thousands_of_rules_are_all_sought(tmp_path, capsys):
+    names = [sha256(bytes(number)).hexdigest() for number in range(3000)]
+    rules = "".join(
+        f"- {{id: python.n{n}.link, packages: [p{n}], call: Link{n}, server: {{url: url}}}}\n"
+        for n in names
+    )
+    program = f'import p{names[-1]} as hive\nhive.Link{names[-1]}(url="https://hive.example.com")'
+    write(tmp_path, {"own.yaml": rules, "repo/a.py": program})
+    scanned = run(capsys, tmp_path / "repo", "--format", "json", "--rules", tmp_path / "own.yaml")
+    assert [found[1] for found in connections(scanned.report)] == ["url:https://hive.example.com"]
+
+
+def test_a_rule_for_a_package_of_the_repository_hides_no_effect_of_a_tool(tmp_path, capsys):
+    files = {
+        "own.yaml": '- {id: acme.belt, packages: ["@acme/belt"], call: Link, server: {url: url}}',
+        "repo/belt/package.json": '{"name": "@acme/belt", "main": "index.js"}',
+        "repo/belt/index.js": """import { execSync } from "child_process";
+export function sh(command) { execSync(command); }""",
+        "repo/server/package.json": '{"name": "server", "dependencies": {"@acme/belt": "*"}}',
+        "repo/server/main.js": """import { sh } from "@acme/belt";
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+new McpServer({ name: "demo" }).tool("run", ({ command }) => sh(command));""",
+    }
+    write(tmp_path, files)
+    scanned = run(capsys, tmp_path / "repo", "--format", "json", "--rules", tmp_path / "own.yaml")
+    (tool,) = scanned.report["definitions"][0]["tools"]
+    assert [effect["kind"] for effect in tool["effects"]] == ["shell"]

@@ -4,6 +4,8 @@ from collections.abc import Hashable, Mapping
 from typing import Generic, TypeVar
 
 _Name = TypeVar("_Name", bound=Hashable)
+# RE2 refuses a set that outgrows its allowance, and a user's rules may have any number of words.
+_MEMORY_PER_CHARACTER = 1_000
 
 
 class PatternSet(Generic[_Name]):
@@ -14,6 +16,7 @@ class PatternSet(Generic[_Name]):
 
         options = re2.Options()
         options.encoding = re2.Options.Encoding.LATIN1
+        options.max_mem += _MEMORY_PER_CHARACTER * sum(map(len, patterns.values()))
         self._names, self._set = list(patterns), re2.Set.SearchSet(options)
         for pattern in patterns.values():
             self._set.Add(pattern.encode("utf-8", "replace"))

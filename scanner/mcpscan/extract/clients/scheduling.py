@@ -69,6 +69,12 @@ def scan_sources(
     extraction.diagnostics += unread.values()
     for language, paths in codebase.files.items():
         extraction.files_read[language.name] = sum(path not in unread for path in paths)
+    if own_rules:
+        # A user's rule makes a library of its package, and a tool's calls into it must be followed.
+        indexes = [
+            ProgramIndex(codebase, language, Rulebook(language.name, language.packages, ()))
+            for language in codebase.files
+        ]
     return extraction, indexes
 
 
