@@ -271,3 +271,19 @@ class Real:
 def go(dialer: Dials): dialer.dial("https://a.example/sse")
 """
     assert [s.identity for s in scan({"bot.py": text}).servers] == ["url:https://a.example/sse"]
+
+
+def test_a_class_that_only_looks_like_a_protocol_yields_to_those_that_extend_it():
+    text = """
+from typing import Protocol
+from mcp.client.sse import sse_client
+class Located(Protocol):
+    def url(self): ...
+class Notes(Located):
+    def url(self): return "https://a.example/sse"
+class HelpPage:
+    def url(self): return "https://docs.example"
+things = [Notes(), HelpPage()]
+def connect(server: Located): sse_client(server.url())
+"""
+    assert [s.identity for s in scan({"bot.py": text}).servers] == ["url:https://a.example/sse"]

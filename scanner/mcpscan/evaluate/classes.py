@@ -79,12 +79,17 @@ def implementations(ev: Evaluator, interface: ClassValue) -> list[ClassValue]:
             if owner and all(has_method(ev, owner, name) for name in required)
         ]
 
-    found = (
-        ev.once(("implementations", interface.node), compute)
-        if interface.node.required_methods
-        else []
-    )
+    if not interface.node.required_methods or _is_extended(ev, interface):
+        return []
+    found = ev.once(("implementations", interface.node), compute)
     return [value for value, _ in found if isinstance(value, ClassValue)]
+
+
+def _is_extended(ev: Evaluator, interface: ClassValue) -> bool:
+    """If a program names the interface among a class's bases, the rest only look like it."""
+    return not ev.language.detached_methods and any(
+        not subclass.node.required_methods for subclass in subclasses(ev, interface)
+    )
 
 
 def _methods_named(ev: Evaluator, module: Module, name: str) -> list[ir.Scope]:
