@@ -95,4 +95,4 @@ def _exclude(one: Change, other: Change) -> bool:
 
 def _repeated(turn: list[Change]) -> Repeated:
     options = [ir.When(change.store.guard, change.store.value) for change in turn]
-    return Repeated(None, ir.Either(options), turn[0].since)
+    return Repeated(ir.Either(options), turn[0].since)

@@ -1,7 +1,7 @@
 """Searches that can only narrow an answer down, such as for the key of a look-up.
 
-Names, ids and folders are handed all over a program. Turning back from those that come from afar
-saves one product 40% of its steps, and another 97%.
+Names, ids and folders are handed all over a program, and following them can take most of a scan's
+steps. Whoever starts a detour must follow it to the end where the answer depends on it.
 """
 
 from __future__ import annotations

@@ -46,7 +46,7 @@ def turns(ev: Evaluator, added: Repeated, frame: Frame) -> _Forms:
 
 
 def _by_branch(options: list[dict[_Picks, Lazy]]) -> list[tuple[list[Lazy], _Picks]]:
-    """A form for each branch that some turn may or may not take, in which all turns that can do."""
+    """A form for each undecided branch. Every turn that can take the branch takes it."""
     undecided = dict.fromkeys(branch for turn in options if len(turn) > 1 for branch in turn)
     forms = [
         ([turn.get(branch) or next(iter(turn.values())) for turn in options], branch)

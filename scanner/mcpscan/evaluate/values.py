@@ -8,7 +8,7 @@ from typing import NamedTuple, Self, TypeAlias, TypeVar, cast
 
 from mcpscan.evaluate.choices import DIRECT, Choices, joined
 from mcpscan.languages.imports import LocalModule
-from mcpscan.languages.ir import Call, Class, Expr, Guard, Pair, Scope, Spread, Store, When
+from mcpscan.languages.ir import Call, Class, Expr, Pair, Scope, Spread, Store, When
 from mcpscan.model.records import Place
 from mcpscan.model.text import PLACEHOLDER, WITHHELD, fill_holes, has_hole, hole, names_credential
 
@@ -47,8 +47,9 @@ class Repeated(When):
 
     __slots__ = ("since",)
 
-    def __init__(self, guard: Guard | None, value: Expr, since: int) -> None:
-        super().__init__(guard, value)
+    def __init__(self, value: Expr, since: int) -> None:
+        """`since` is where the list was put in its variable, as in a Change."""
+        super().__init__(None, value)
         self.since = since
 
 
