@@ -328,8 +328,14 @@ def level0(name):
 
 
 @pytest.mark.parametrize(
-    "row", [f'row = {{"url": "{A}"}}; row[name] = "{B}"', f'row = {{"url": "{A}", name: "{B}"}}']
+    "row",
+    [
+        f'row = {{"url": "{A}"}}; row[name] = "{B}"',
+        f'row = {{"url": "{A}", name: "{B}"}}',
+        f'row = {{}}; row[name] = "{B}"',
+        f'row = {{name: "{B}"}}',
+    ],
 )
-def test_a_key_from_afar_replaces_no_other_key(row):
-    text = f'{SSE}\ndef level0(name):\n    {row}\n    sse_client(row["url"])\n'
+def test_a_key_from_afar_stands_for_no_other_key(row):
+    text = f'{SSE}\ndef level0(name):\n    {row}\n    sse_client(row.get("url", "{A}"))\n'
     assert servers({"bot.py": text + handed_down('"docs"', levels=8)}) == [f"url:{A}"]

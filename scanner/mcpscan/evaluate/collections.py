@@ -262,12 +262,6 @@ def _key_of(ev: Evaluator, entry: Entry, via: Choices = DIRECT) -> Lazy:
     return ready(entry.key, via)
 
 
-def written_keys(ev: Evaluator, key: Lazy, has_rival: bool) -> Results:
-    """Of a stored value. `has_rival`: the key that is being read has another value as well."""
-    found = ev.values(*key) if has_rival else ev.unless_far(partial(ev.values, *key))
-    return only(UNKNOWN_TEXT) if found is None else found
-
-
 def keys_read(ev: Evaluator, owners: Iterable[Value], compute: Callable[[], Results]) -> Results:
     """A key is followed however far it leads, if there are named entries for it to choose from."""
     if (found := ev.unless_far(compute)) is not None:

@@ -167,7 +167,6 @@ def _map_value(ev: Evaluator, source: Map, key: str | int) -> Results:
     found: Results = []
     pending = [DIRECT]
     otherwise: Value = MISSING
-    has_rival: bool | None = None
     for pair in reversed(source.pairs):
         if isinstance(pair.key, ir.Const):
             if pair.key.value == key or (source.path and _spelt_alike(pair.key.value, key)):
@@ -177,9 +176,7 @@ def _map_value(ev: Evaluator, source: Map, key: str | int) -> Results:
                 found += (result for via in pending for result in joined(results, via))
                 return _with_override(found, otherwise)
         elif pair.key is not None:
-            if has_rival is None:
-                has_rival = any(ir.constant_key(other.key) == key for other in source.pairs)
-            for written, via in collections.written_keys(ev, (pair.key, source.frame), has_rival):
+            for written, via in ev.values(pair.key, source.frame):
                 if written == key or is_opaque(written):
                     found += joined(ev.values(pair.value, source.frame), via)
         else:

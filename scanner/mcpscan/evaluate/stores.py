@@ -9,10 +9,8 @@ from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import (
     MISSING,
     Change,
-    Map,
     Member,
     Results,
-    Seq,
     Unwritten,
     Value,
     is_absent,
@@ -21,15 +19,11 @@ from mcpscan.evaluate.values import (
     only,
     text_of,
 )
-from mcpscan.languages import ir
 
 
 def changed(ev: Evaluator, results: Results, key: str | int, changes: Sequence[Change]) -> Results:
     options: list[branches.Option] = [(results, [DIRECT])]
     deeper: list[Change] = []
-    has_rival = any(ir.constant_key(c.path[0]) == key for c in changes if c.path) or any(
-        isinstance(value, str | Seq | Map) and not is_hole(value) for value, _ in results
-    )
     for change in changes:
         if not change.path:
             if change.store.kind == "merge":
@@ -40,7 +34,7 @@ def changed(ev: Evaluator, results: Results, key: str | int, changes: Sequence[C
                         options = _where_unset(options, merged)
                     options.append((given, [DIRECT]))
             continue
-        keys = collections.written_keys(ev, (change.path[0], change.frame), has_rival)
+        keys = ev.values(change.path[0], change.frame)
         routes = [via for written, via in keys if written == key or is_opaque(written)]
         if not routes:
             continue
