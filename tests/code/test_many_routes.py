@@ -198,27 +198,6 @@ def level0(name): sse_client(urls[name])
     assert servers({"bot.py": text}) == ["url:https://a.example/sse"]
 
 
-LOADS_FROM_FOLDER = f"""{SSE}
-import json, os
-def level0(name): sse_client(json.load(open(os.path.join(name, "servers.json")))["url"])
-"""
-
-
-def test_the_folder_of_a_committed_config_is_followed_however_far_it_leads():
-    files = {
-        "bot.py": LOADS_FROM_FOLDER + handed_down('"prod"', levels=8),
-        "prod/servers.json": '{"url": "https://prod.example/sse"}',
-        "servers.json": '{"url": "https://other.example/sse"}',
-    }
-    assert servers(files) == ["url:https://prod.example/sse"]
-
-
-def test_that_of_a_config_which_is_committed_nowhere_is_not():
-    assert servers({"bot.py": LOADS_FROM_FOLDER + handed_down("input()", levels=200)}) == [
-        "dynamic"
-    ]
-
-
 @pytest.mark.parametrize(
     "copying",
     [

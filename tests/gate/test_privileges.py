@@ -86,6 +86,29 @@ def test_another_entry_is_no_way_round(pull_request, change):
     assert pull_request(APPROVED | mcp(f"{FILES} ./docs"), change).blocking == ["wider-access"]
 
 
+SERVE = """
+from mcp import StdioServerParameters
+from mcp.client.stdio import stdio_client
+def serve(*words):
+    server = "@modelcontextprotocol/server-filesystem@2025.8.21"
+    stdio_client(StdioServerParameters(command="npx", args=[server, *words]))
+"""
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "blocking"),
+    [
+        ('"./docs"', '"/"', ["wider-access"]),
+        ('"./docs", "--read-only"', '"./docs"', ["lost-restriction"]),
+        ('"./docs"', '"./docs/api"', []),
+    ],
+)
+def test_nor_is_another_caller_of_one_wrapper(pull_request, first, second, blocking):
+    before = f"{SERVE}serve({first})\n"
+    after = f"{before}serve({second})\n"
+    assert pull_request(APPROVED | {"bot.py": before}, {"bot.py": after}).blocking == blocking
+
+
 def test_another_path_on_an_approved_host_is_no_way_round(pull_request):
     base = APPROVED | mcp("https://a.example/mcp/readonly")
     assert pull_request(base, mcp("https://a.example/mcp")).blocking == ["lost-restriction"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from itertools import combinations, starmap
 
 from mcpscan.evaluate import branches, paths
@@ -58,12 +58,12 @@ def _is_library_object(value: Value) -> bool:
 
 def _appended(seq: Seq, additions: Sequence[Change]) -> Seq:
     applied = {change.event for change in seq.changes}
-    items = list(seq.items)
+    items, turns = list(seq.items), _one_for_each_turn(additions)
     for change in (c for c in additions if c.event not in applied):
         expr, frame = changed_value(change)
         if change.store.kind == "prepend":
             items.insert(0, (expr, frame))
-        elif change.store.kind == "append" and (turn := _one_for_each_turn(change, additions)):
+        elif not change.certain and (turn := turns.get(_loop_of(change))):
             items += [(_repeated(turn), frame)] if change is turn[0] else []
         else:
             items.append((ir.Spread(expr) if change.store.kind == "extend" else expr, frame))
@@ -72,20 +72,25 @@ def _appended(seq: Seq, additions: Sequence[Change]) -> Seq:
     return longer
 
 
-def _one_for_each_turn(change: Change, additions: Sequence[Change]) -> list[Change]:
-    """The additions of the change's loop, if each turn makes at most one of them.
+def _loop_of(change: Change) -> Hashable:
+    return next((g.key for g in branches.chain(change.store.guard) if g.test is None), None)
+
+
+def _one_for_each_turn(additions: Sequence[Change]) -> dict[Hashable, list[Change]]:
+    """The additions of each loop whose turns make at most one of them.
 
     Items that one loop adds in turn, as `-e` and a name are, only make sense together.
     """
-
-    def loop_of(one: Change) -> object:
-        return next((g.key for g in branches.chain(one.store.guard) if g.test is None), None)
-
-    loop = None if change.certain else loop_of(change)
-    same = [other for other in additions if loop_of(other) == loop] if loop is not None else []
-    are_alike = all(c.store.kind == "append" and c.frame is change.frame for c in same)
-    is_one = all(starmap(_exclude, combinations(same, 2)))
-    return same if are_alike and is_one else []
+    by_loop: dict[Hashable, list[Change]] = {}
+    for change in additions:
+        by_loop.setdefault(_loop_of(change), []).append(change)
+    return {
+        loop: same
+        for loop, same in by_loop.items()
+        if loop is not None
+        and all(c.store.kind == "append" and c.frame is same[0].frame for c in same)
+        and all(starmap(_exclude, combinations(same, 2)))
+    }
 
 
 def _exclude(one: Change, other: Change) -> bool:

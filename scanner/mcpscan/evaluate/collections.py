@@ -25,12 +25,10 @@ from mcpscan.evaluate.values import (
     Lazy,
     Map,
     Member,
-    ModuleValue,
     Object,
     Repeated,
     Results,
     Seq,
-    Symbol,
     T,
     Value,
     for_each,
@@ -271,8 +269,8 @@ def keys_read(ev: Evaluator, owners: Iterable[Value], compute: Callable[[], Resu
 
 def _offers_choice(ev: Evaluator, owner: Value) -> bool:
     if not isinstance(owner, Map):
-        has_names = isinstance(owner, Instance | ClassValue | ModuleValue | Symbol)
-        return has_names or (isinstance(owner, Seq) and len(owner.items) > 1)
+        is_nothing = is_hole(owner) or is_absent(owner)
+        return len(owner.items) > 1 if isinstance(owner, Seq) else not is_nothing
     return not all(is_opaque(entry.key) for entry, _ in rough_entries(ev, owner))
 
 

@@ -1,6 +1,6 @@
 """Searches that can only narrow an answer down, such as for the key of a look-up.
 
-Names, ids and folders are handed all over a program, and following them can take most of a scan's
+Names and ids are handed all over a program, and following them can take most of a scan's
 steps. Whoever starts a detour must follow it to the end where the answer depends on it.
 """
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-from functools import partial
 
 from mcpscan.documents import parse_documents
 from mcpscan.evaluate.core import Evaluator
@@ -12,9 +11,7 @@ from mcpscan.evaluate.values import (
     UNKNOWN_TEXT,
     Computed,
     FileText,
-    Lazy,
     Map,
-    Results,
     Seq,
     Value,
     is_hole,
@@ -42,18 +39,6 @@ def find_file(tree: Tree, written: str, reader: str) -> str | None:
         written = fill_holes(written, "\0").rpartition("\0")[2].lstrip("/")
     paths = (join_inside(folder, written) for folder in folders)
     return next((path for path in paths if path and tree.has_file(path)), None)
-
-
-def folders_of(ev: Evaluator, folder: Lazy, name: Lazy) -> Results:
-    """Of a file. For a config that is committed nowhere, they are not worth a long search."""
-    if (found := ev.unless_far(partial(ev.values, *folder))) is not None:
-        return found
-    names = [posixpath.basename(text_of(value)) for value, _ in ev.values(*name)]
-    is_uncommitted = all(
-        n.endswith(CONFIG_SUFFIXES) and not has_hole(n) and n not in ev.tree.file_names
-        for n in names
-    )
-    return only(hole("a folder")) if names and is_uncommitted else ev.values(*folder)
 
 
 def not_committed(written: str) -> str:

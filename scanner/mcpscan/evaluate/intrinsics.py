@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 from mcpscan.evaluate import (
     collections,
-    documents,
     environment,
     injection,
     methods,
@@ -34,7 +32,6 @@ from mcpscan.evaluate.values import (
     Seq,
     Symbol,
     Value,
-    arguments,
     for_each,
     is_hole,
     is_opaque,
@@ -94,17 +91,6 @@ def _text(compute: Callable[..., Value]) -> Intrinsic:
     return lambda call: (
         [(compute(*map(text_of, row)), via) for row, via in call.rows() if row] or only(".")
     )
-
-
-def _path(join: Callable[..., Value]) -> Intrinsic:
-    def joined_path(call: BuiltinCall) -> Results:
-        items = call.args.positional.items
-        if len(items) > 1 and not isinstance(items[0][0], ir.Spread | ir.Const):
-            folder = later(partial(documents.folders_of, call.ev, items[0], items[-1]))
-            call = call._replace(args=arguments(folder, *items[1:]))
-        return _text(join)(call)
-
-    return joined_path
 
 
 def _constant(value: Value) -> Intrinsic:
@@ -340,8 +326,8 @@ _OPERATIONS: dict[str, Intrinsic] = {
     "loaded": _loaded,
     "set_by_options": _set_by_options,
     # Paths and URLs
-    "resolve_path": _path(paths.join),
-    "append_path": _path(paths.append),
+    "resolve_path": _text(paths.join),
+    "append_path": _text(paths.append),
     "parent": _text(lambda path, *_: paths.parent(path)),
     "base_name": _text(lambda path, *_: posixpath.basename(path)),
     "working_folder": _constant("."),

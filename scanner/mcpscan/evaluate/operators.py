@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from mcpscan.evaluate import branches, collections, documents, paths
+from mcpscan.evaluate import branches, collections, paths
 from mcpscan.evaluate.choices import DIRECT, SOFT, Choices, Pairing, joined
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.limits import MAX_OPTIONAL_FORMS, MAX_TEXT, OverLimit
@@ -117,10 +117,7 @@ def negation(ev: Evaluator, node: ir.Not, frame: Frame) -> Results:
 
 
 def operation(ev: Evaluator, node: ir.Operation, frame: Frame) -> Results:
-    if node.operator == "/":
-        lefts = documents.folders_of(ev, (node.left, frame), (node.right, frame))
-    else:
-        lefts = ev.values(node.left, frame)
+    lefts = ev.values(node.left, frame)
     if node.operator == "or":
         return fallback(ev, lefts, (node.right, frame))
     found: Results = []

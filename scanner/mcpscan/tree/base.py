@@ -49,10 +49,6 @@ class Tree(ABC):
     def has_file(self, path: str) -> bool:
         return path in self._listed
 
-    @cached_property
-    def file_names(self) -> frozenset[str]:
-        return frozenset(path.rpartition("/")[2] for path in self.paths)
-
     def has_folder(self, path: str) -> bool:
         """The root is the folder ""."""
         return path in self._folders

@@ -44,6 +44,9 @@ def _best(uses: list[Usage]) -> list[Usage]:
                 evidence.allowed_tools,
                 evidence.approval,
                 evidence.approved_tools,
+                evidence.grants,
+                evidence.target,
+                evidence.enabled is False,
             )
             first = kept.setdefault(form, use)
             merged = replace(
