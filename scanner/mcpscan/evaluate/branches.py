@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 
 from mcpscan.evaluate.choices import DIRECT, Choices, Pairing, joined, one_route_each
 from mcpscan.evaluate.core import Evaluator
@@ -50,6 +50,11 @@ def chain(guard: Guard | None) -> Iterator[Guard]:
     while guard is not None:
         yield guard
         guard = guard.outer
+
+
+def rules_out(held: Mapping[Hashable, bool], guards: Iterable[Guard]) -> bool:
+    """Whether one of the guards goes the other way than `held` has it."""
+    return any(held.get(guard.key, guard.taken) != guard.taken for guard in guards)
 
 
 def truth(value: Value, via: Choices) -> bool | None:

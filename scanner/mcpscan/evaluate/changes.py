@@ -95,7 +95,7 @@ def _one_for_each_turn(additions: Sequence[Change]) -> dict[Hashable, list[Chang
 
 def _exclude(one: Change, other: Change) -> bool:
     taken = {guard.key: guard.taken for guard in branches.chain(one.store.guard)}
-    return any(taken.get(g.key, g.taken) != g.taken for g in branches.chain(other.store.guard))
+    return branches.rules_out(taken, branches.chain(other.store.guard))
 
 
 def _repeated(turn: list[Change]) -> Repeated:

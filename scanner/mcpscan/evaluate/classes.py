@@ -4,7 +4,6 @@ from mcpscan.evaluate.choices import DIRECT
 from mcpscan.evaluate.core import Evaluator
 from mcpscan.evaluate.values import ClassValue, Frame, Results, Symbol, Value, only
 from mcpscan.languages import ir
-from mcpscan.languages.module import Module, follows_dot
 
 
 def class_value(ev: Evaluator, node: ir.Class, frame: Frame) -> Results:
@@ -67,11 +66,10 @@ def implementations(ev: Evaluator, interface: ClassValue) -> list[ClassValue]:
 
     def compute() -> Results:
         required = interface.node.required_methods
-        found: dict[ClassValue | None, None] = {}
         reach = ev.modules.reach(interface.node.scope.module)
         rarest = max(required, key=len)
-        for module in ev.modules.declaring_method(reach.program_holding(rarest), rarest):
-            found |= dict.fromkeys(owner_of(ev, m) for m in _methods_named(ev, module, rarest))
+        methods = ev.modules.methods_named(reach.program_holding(rarest), rarest)
+        found = dict.fromkeys(owner_of(ev, method) for method in methods)
         found.pop(interface, None)
         return [
             (owner, DIRECT)
@@ -90,13 +88,6 @@ def _is_extended(ev: Evaluator, interface: ClassValue) -> bool:
     return not ev.language.detached_methods and any(
         not subclass.node.required_methods for subclass in subclasses(ev, interface)
     )
-
-
-def _methods_named(ev: Evaluator, module: Module, name: str) -> list[ir.Scope]:
-    if not ev.language.detached_methods:
-        declaring = (at for at in module.offsets(name) if not follows_dot(module.source, at))
-        return [s for s in map(module.scope_at, declaring) if s.name == name and s.owner]
-    return [s for s in module.scope.filled().children if s.name == name and s.owner]
 
 
 def has_method(ev: Evaluator, of: ClassValue, name: str) -> bool:

@@ -80,7 +80,7 @@ def _reaching(
         if at > binding.until or (binding.at > at and not from_inside):
             continue
         guards = list(branches.chain(binding.guard))
-        if any(enclosing.get(g.key, g.taken) != g.taken for g in guards):
+        if branches.rules_out(enclosing, guards):
             continue
         if binding.at > at:
             if not found or not _is_real(found[-1]) or binding.guard is not None:
@@ -183,7 +183,7 @@ def _changes(name: str, frame: Frame, since: int, at: int, guard: ir.Guard | Non
     changes = []
     for store in stores:
         guards = list(branches.chain(store.guard))
-        excluded = any(enclosing.get(g.key, g.taken) != g.taken for g in guards)
+        excluded = branches.rules_out(enclosing, guards)
         # What is added later is still seen through whatever was handed the object.
         if not excluded and since <= store.at <= (at if store.kind == "set" else until):
             is_certain = all(g.key in enclosing for g in guards)
@@ -216,7 +216,7 @@ def _surviving(
     held = enclosing | {g.key: g.taken for g in guards}
     for other in later:
         needed = list(branches.chain(other.guard))
-        if not needed or any(held.get(g.key, g.taken) != g.taken for g in needed):
+        if not needed or branches.rules_out(held, needed):
             continue
         undecided = [g for g in needed if g.key not in held]
         if not undecided:

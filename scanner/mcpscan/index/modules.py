@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from mcpscan.index.program import ProgramIndex
 from mcpscan.index.reach import Reach
 from mcpscan.languages import ir
 from mcpscan.languages.module import Module, has_member, write_offsets
 from mcpscan.model.diagnostics import Diagnostic, Unreadable
-from mcpscan.tree.sources import has_word
+from mcpscan.tree.sources import has_word, word_offsets
 
 # A module, and what it calls the thing that is sought.
 Spelling = tuple[Module, str]
@@ -67,26 +67,41 @@ class Modules:
     def declaring(self, paths: Iterable[str], name: str) -> Iterator[Module]:
         """Those of the files that may have the name at their top level."""
         imports, word = self.index.imports, name.strip("<>")
-        known = self._declaring.setdefault(name, {})
 
         def may_declare(data: bytes) -> bool:
             return has_word(data, word) and imports.may_declare(data, word)
 
-        for path in paths:
-            if path not in known:
-                is_open = self.index.passes_everything_on(path)
-                known[path] = is_open or self.sources.ask(path, may_declare)
-            if known[path] and (module := self.module(path)):
-                yield module
+        is_open, ask = self.index.passes_everything_on, self.sources.ask
+        return self._passing(name, paths, lambda path: is_open(path) or ask(path, may_declare))
 
     def declaring_method(self, paths: Iterable[str], name: str) -> Iterator[Module]:
         """Those of the files that may declare a method of that name."""
-        known = self._declaring.setdefault(f".{name}", {})
+        may_start = self.index.imports.may_start_method
+
+        def may_declare(data: bytes) -> bool:
+            return any(may_start(data, at, name) for at in word_offsets(data, name))
+
+        return self._passing(f".{name}", paths, lambda path: self.sources.ask(path, may_declare))
+
+    def _passing(
+        self, key: str, paths: Iterable[str], test: Callable[[str], bool]
+    ) -> Iterator[Module]:
+        known = self._declaring.setdefault(key, {})
         for path in paths:
             if path not in known:
-                known[path] = self.sources.ask(path, self.index.imports.may_declare_method, name)
+                known[path] = test(path)
             if known[path] and (module := self.module(path)):
                 yield module
+
+    def methods_named(self, paths: Iterable[str], name: str) -> list[ir.Scope]:
+        may_start = self.index.imports.may_start_method
+        scopes = dict.fromkeys(
+            module.scope_at(at)
+            for module in self.declaring_method(paths, name)
+            for at in module.offsets(name)
+            if may_start(module.source, at, name)
+        )
+        return [s for s in scopes if s.name == name and s.kind == "function" and s.owner]
 
     def siblings_naming(self, scope: ir.Scope) -> list[str]:
         """The other files of a class's unit that hold its name."""

@@ -10,10 +10,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from mcpscan.model.patterns import lazy_pattern
 from mcpscan.tree.sources import SourceBytes
 
 if TYPE_CHECKING:
     from mcpscan.languages.module import Module
+
+_BEFORE_OPERAND = (*(bytes([c]) for c in b".=([,:|&!+"), b"->", b" return", b" await")
+_AFTER_OPERAND = lazy_pattern(rb"[.,:;)]|(?<=\$)\{| +[\w|&+]")
 
 
 class Libraries(Protocol):
@@ -87,9 +91,11 @@ class Imports(ABC):
         """Whether a file that holds the word may declare it at its top level."""
         return True
 
-    def may_declare_method(self, data: bytes, name: str) -> bool:
-        """Whether a file that holds the word may declare a method of that name."""
-        return True
+    def may_start_method(self, data: bytes, at: int, name: str) -> bool:
+        """False where the name is a member's, an operand or a word of prose."""
+        is_operand = data[max(0, at - 8) : at].rstrip(b" ").endswith(_BEFORE_OPERAND)
+        end = at + len(name.encode("utf-8", "replace"))
+        return not is_operand and not _AFTER_OPERAND.match(data, end)
 
     def passes_everything_on(self, data: bytes) -> bool:
         """Whether a file may export names that it does not spell."""

@@ -226,7 +226,8 @@ class Module:
                 found[self.scope_at(at)] = None
             elif not only_members and leaf.end_byte - leaf.start_byte == length:
                 scope = self.scope_at(at)
-                found |= {scope: None} if at in self.variables else {}
+                if at in self.variables:
+                    found[scope] = None
         return list(found)
 
     def scope_at(self, at: int) -> Scope:

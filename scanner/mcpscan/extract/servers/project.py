@@ -26,8 +26,6 @@ T = TypeVar("T")
 MAX_CALLEE_STEPS = 4_000
 # For a value that is most likely plain data, such as the receiver of `get`.
 MAX_DATA_STEPS = 400
-_BEFORE_OPERAND = (*(bytes([c]) for c in b".=([,:|&!+"), b"->", b" return", b" await")
-_AFTER_OPERAND = re.compile(rb"[.,:;)]|(?<=\$)\{| +[\w|&+]")
 _WHOLE_WORD = re.compile(r"\w+(?![\w*])")
 _COPIED = re.compile(r"(?:^|/)(?:third[_-]party|vendor(?:ed)?)/|[.-](?:bundle|min)\.[cm]?js$")
 
@@ -144,21 +142,7 @@ class Project:
         return self._getters[name]
 
     def _methods_in(self, paths: Iterable[str], name: str) -> list[Closure]:
-        ask = self.index.sources.ask
-        modules = self.modules.declaring_method(
-            (p for p in paths if ask(p, _may_declare, name)), name
-        )
-        scopes = (
-            module.scope_at(at)
-            for module in modules
-            for at in module.offsets(name)
-            if _may_start_method(module.source, at, name)
-        )
-        return [
-            self._method(scope)
-            for scope in dict.fromkeys(scopes)
-            if scope.name == name and scope.kind == "function" and scope.owner
-        ]
+        return list(map(self._method, self.modules.methods_named(paths, name)))
 
     def _method(self, function: ir.Scope) -> Closure:
         """Of some instance of its class."""
@@ -169,18 +153,6 @@ class Project:
 
 def _matches(data: bytes, pattern: re.Pattern[bytes]) -> bool:
     return pattern.search(data) is not None
-
-
-def _may_declare(data: bytes, name: str) -> bool:
-    return any(_may_start_method(data, at, name) for at in word_offsets(data, name))
-
-
-def _may_start_method(data: bytes, at: int, name: str) -> bool:
-    """False where the name is a member's, an operand or a word of prose, in any language."""
-    is_operand = data[max(0, at - 8) : at].rstrip(b" ").endswith(_BEFORE_OPERAND)
-    return not is_operand and not _AFTER_OPERAND.match(
-        data, at + len(name.encode("utf-8", "replace"))
-    )
 
 
 def is_made_up(name: str | None) -> bool:

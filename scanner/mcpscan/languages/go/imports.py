@@ -50,9 +50,8 @@ class GoImports(Imports):
                 return True
         return False
 
-    def may_declare_method(self, data: bytes, name: str) -> bool:
-        before = (data[max(0, at - _LONG_LINE) : at] for at in word_offsets(data, name))
-        return any(text.rstrip().endswith((b")", b"*/")) for text in before)
+    def may_start_method(self, data: bytes, at: int, name: str) -> bool:
+        return data[max(0, at - _LONG_LINE) : at].rstrip().endswith((b")", b"*/"))
 
     def published_name(self, project: str) -> str | None:
         folder = "" if project == "." else project

@@ -7,7 +7,6 @@ from functools import cached_property
 
 from mcpscan.languages.imports import Imports, LocalModule, inside
 from mcpscan.tree.layout import folders_above
-from mcpscan.tree.sources import word_offsets
 
 _FROM = re.compile(
     rb"from[ \t]+([\w.]+)[ \t]+import\b[ \t]*(\((?:#[^\n]*|[^()])*+|(?:\\\r?\n|[^\n#])*+)"
@@ -59,9 +58,8 @@ class PythonImports(Imports):
     def key_of_import(self, written: str, importer: str) -> str:
         return written.rpartition(".")[2]
 
-    def may_declare_method(self, data: bytes, name: str) -> bool:
-        before = (data[max(0, at - 100) : at] for at in word_offsets(data, name))
-        return any(text.rstrip(b" \t\\\r\n").endswith(b"def") for text in before)
+    def may_start_method(self, data: bytes, at: int, name: str) -> bool:
+        return data[max(0, at - 100) : at].rstrip(b" \t\\\r\n").endswith(b"def")
 
     def passes_everything_on(self, data: bytes) -> bool:
         return b"import *" in data

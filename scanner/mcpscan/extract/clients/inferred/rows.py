@@ -47,7 +47,7 @@ _THIS_MACHINE = re.compile(r"\w+://(?:localhost|127\.|0\.0\.0\.0|\[::)")
 
 @cache
 def _key_endings() -> tuple[PatternSet[str], dict[str, re.Pattern[bytes]]]:
-    """One search for each ending is ten times as fast as one search for any of them."""
+    """One pass says which endings a file has, and a search for each of those says where."""
     keys = vocabulary().command_keys | vocabulary().url_keys
     endings = sorted(key for key in keys if not any(key.endswith(k) for k in keys - {key}))
     last_words = sorted({re.sub(r".+(line|string)$", r"\1", ending) for ending in endings})
